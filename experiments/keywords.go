@@ -1,0 +1,22 @@
+// Package experiments names Nigari's experiments and decodes a module's opt-in:
+//
+//	terraform { experiments = [module_inherits] }
+//	language  { experiments = [module_inherits] }
+//
+// A flag holds for the module that states it, and for no other.
+package experiments
+
+import "fmt"
+
+// Keyword names an experiment.
+type Keyword string
+
+// ModuleInherits adds the inherits block to module blocks.
+const ModuleInherits Keyword = "module_inherits"
+
+var keywords = []string{string(ModuleInherits)}
+
+// HowToEnable ends an error about a feature that is used without its flag.
+func (k Keyword) HowToEnable() string {
+	return fmt.Sprintf("To switch it on, add this line to any file of this module:\n    terraform { experiments = [%s] }", k)
+}

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+)
+
+// apply makes the tree hold the series as commits, and makes it buildable.
+func (p *project) apply() error {
+	if err := p.applySeries(); err != nil {
+		return err
+	}
+	return p.writeWorkspace()
+}
+
+// applySeries leaves alone a tree that already started from this series, with
+// whatever work it holds.
+func (p *project) applySeries() error {
+	s, err := p.readSeries()
+	if err != nil {
+		return err
+	}
+	st, err := p.readStamp()
+	if err != nil {
+		return err
+	}
+	if st.Upstream == p.upstream.Version && st.Series == s.digest() && st.Failed == "" {
+		return nil
+	}
+	if err := p.resetTree(st); err != nil {
+		return err
+	}
+	p.say(fmt.Sprintf("Applying %d patches.", len(s)))
+	if len(s) == 0 {
+		return p.writeStamp(s, "")
+	}
+	args := []string{"am", "--quiet", "--keep", "--keep-cr", "--whitespace=nowarn"}
+	for _, each := range s {
+		args = append(args, p.path("patches", each.name))
+	}
+	if _, err := p.git(args...); err != nil {
+		return p.failedPatch(s, err)
+	}
+	return p.writeStamp(s, "")
+}
+
+// resetTree brings the tree to the unpatched release, unless that loses work.
+func (p *project) resetTree(st stamp) error {
+	if st == (stamp{}) {
+		return p.createTree()
+	}
+	switch work, err := p.hasWork(st); {
+	case err != nil:
+		return err
+	case work && st.Failed != "":
+		return fmt.Errorf("patches/%s did not apply, and %s holds work on it.\n%s", st.Failed, treeDir, conflictHelp)
+	case work:
+		return errors.New(divergedHelp)
+	}
+	if st.Upstream != p.upstream.Version {
+		if err := os.RemoveAll(p.path(treeDir)); err != nil {
+			return err
+		}
+		return p.createTree()
+	}
+	if p.isMidway() {
+		if _, err := p.git("am", "--quit"); err != nil {
+			return err
+		}
+	}
+	_, err := p.git("checkout", "--quiet", "-B", "nigari", upstreamTag)
+	return err
+}
+
+// failedPatch records and explains where "git am" stopped.
+func (p *project) failedPatch(s series, cause error) error {
+	applied, err := p.commits()
+	if err != nil {
+		return err
+	}
+	name := s[min(len(applied), len(s)-1)].name
+	if err := p.writeStamp(s, name); err != nil {
+		return err
+	}
+	return fmt.Errorf("patches/%s does not apply to OpenTofu %s.\n%w\n\n%s", name, p.upstream.Version, cause, conflictHelp)
+}
+
+// verifySeries checks that apply, then export, would change no byte.
+func (p *project) verifySeries() error {
+	want, err := p.readSeries()
+	if err != nil {
+		return err
+	}
+	got, err := p.formatSeries()
+	if err != nil {
+		return err
+	}
+	if !slices.Equal(got, want) {
+		return errors.New(`patches/ is not what the commits in ` + treeDir + ` export to. Run "make export"`)
+	}
+	return nil
+}
+
+const conflictHelp = `To mend it, in ` + treeDir + `:
+  git apply --reject .git/rebase-apply/patch
+  (make the edits that the *.rej files show, and delete those files)
+  git add --all && git am --continue
+Then run "make export". To start over instead, correct the patch file and run "make discard".`
+
+const divergedHelp = `patches/ or the pin has changed, and ` + treeDir + ` holds work that was not exported. Neither was touched.
+To keep the work: commit it there, save it with "git format-patch -o DIR", run "make discard", then "git am" it.
+To drop the work: run "make discard"`

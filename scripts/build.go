@@ -1,0 +1,66 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"os/exec"
+	"runtime"
+)
+
+// workspaceFile joins the patched tree and our packages. The go tool finds it
+// from inside the tree, so no patch has to touch upstream's go.mod.
+const workspaceFile = ".build/go.work"
+
+// writeWorkspace repeats upstream's godebug settings, because Go ignores a
+// go.mod's in a workspace.
+func (p *project) writeWorkspace() error {
+	out, err := output(goCommand(p.path(treeDir), "off", "mod", "edit", "-json"))
+	if err != nil {
+		return err
+	}
+	var mod struct {
+		Go      string
+		GoDebug []struct{ Key, Value string }
+	}
+	if err := json.Unmarshal([]byte(out), &mod); err != nil {
+		return err
+	}
+	work := fmt.Appendf(nil, "go %s\n\nuse ./opentofu\nuse ..\n\n", mod.Go)
+	for _, setting := range mod.GoDebug {
+		work = fmt.Appendf(work, "godebug %s=%s\n", setting.Key, setting.Value)
+	}
+	return os.WriteFile(p.path(workspaceFile), work, 0o644)
+}
+
+// goInTree prepares the go tool to run in the patched tree.
+func (p *project) goInTree(args ...string) *exec.Cmd {
+	return goCommand(p.path(treeDir), p.path(workspaceFile), args...)
+}
+
+func (p *project) build() error {
+	if err := p.apply(); err != nil {
+		return err
+	}
+	return p.compile("tofu", p.path(treeDir), p.path(workspaceFile))
+}
+
+// stock compiles the release where the module cache has it, as its own main module.
+func (p *project) stock() error {
+	return p.compile("tofu-stock", p.upstream.Dir, "off")
+}
+
+func (p *project) compile(name, dir, work string) error {
+	binary := p.binary(name)
+	if !exists(binary) {
+		p.say("Compiling bin/" + name + ". With an empty Go cache this downloads OpenTofu's dependencies and takes about five minutes.")
+	}
+	return stream(goCommand(dir, work, "build", "-ldflags=-X "+upstreamModule+"/version.dev=no", "-o", binary, "./cmd/tofu"))
+}
+
+func (p *project) binary(name string) string {
+	if runtime.GOOS == "windows" {
+		name += ".exe"
+	}
+	return p.path("bin", name)
+}

@@ -1,0 +1,36 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+const demoExample = "examples/wrapper"
+
+// demo applies an example in a scratch copy, so that it leaves no state behind.
+func (p *project) demo() error {
+	dir, err := os.MkdirTemp("", "nigari-demo")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	if err := os.CopyFS(dir, os.DirFS(p.path(demoExample))); err != nil {
+		return err
+	}
+	wrapper, err := os.ReadFile(filepath.Join(dir, "company-network", "main.tf"))
+	if err != nil {
+		return err
+	}
+	p.say("This is the whole wrapper in " + demoExample + ":\n\n" + string(wrapper))
+	for _, line := range []string{"get", "apply -auto-approve -concise"} {
+		p.say("\n$ tofu " + line)
+		cmd := exec.Command(p.binary("tofu"), strings.Fields(line)...)
+		cmd.Dir = dir
+		if err := stream(cmd); err != nil {
+			return err
+		}
+	}
+	return nil
+}

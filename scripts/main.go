@@ -1,0 +1,41 @@
+// Command scripts applies, exports, builds and tests the patch series. The
+// Makefile calls it from the root of the project; docs/patches.md is its manual.
+package main
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+)
+
+var commands = map[string]func(*project) error{
+	"apply":         (*project).apply,
+	"build":         (*project).build,
+	"demo":          (*project).demo,
+	"discard":       (*project).discard,
+	"export":        (*project).export,
+	"lint":          (*project).lint,
+	"stock":         (*project).stock,
+	"test-patches":  (*project).testPatches,
+	"test-upstream": (*project).testUpstream,
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "error:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) != 1 || commands[args[0]] == nil {
+		return fmt.Errorf("usage: go run ./scripts %s", strings.Join(slices.Sorted(maps.Keys(commands)), "|"))
+	}
+	p, err := openProject()
+	if err != nil {
+		return err
+	}
+	return commands[args[0]](p)
+}
