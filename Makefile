@@ -11,5 +11,5 @@ demo: build
 	@go run ./scripts demo
 
 test: build stock
-	go test ./...
+	go test -count=1 ./...
 	@go run ./scripts test-patches

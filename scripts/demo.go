@@ -28,6 +28,7 @@ func (p *project) demo() error {
 		p.say("\n$ tofu " + line)
 		cmd := exec.Command(p.binary("tofu"), strings.Fields(line)...)
 		cmd.Dir = dir
+		cmd.Env = append(cmd.Environ(), "TF_CLI_CONFIG_FILE="+os.DevNull) // The example needs none of the user's settings.
 		if err := stream(cmd); err != nil {
 			return err
 		}

@@ -1,0 +1,88 @@
+package describe
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/mitchellh/go-wordwrap"
+)
+
+const indent = "      "
+
+// Text renders the interface for a terminal of the given width. Prose is
+// wrapped, and code is not.
+func (in *Interface) Text(width int) string {
+	w := &textWriter{width: max(width, 40)}
+	w.section("Required variables", in.variableNames(true), func(name string) { w.variable(name, in.Variables[name]) })
+	w.section("Optional variables", in.variableNames(false), func(name string) { w.variable(name, in.Variables[name]) })
+	w.section("Fixed arguments", sortedKeys(in.Fixed), func(name string) {
+		f := in.Fixed[name]
+		w.entry(name, []string{" = "}, []note{{"value", f.Source, true}}, "", []note{{"origin", fmt.Sprintf("%s (%s)", f.Origin, f.Module), false}})
+	})
+	w.section("Outputs", sortedKeys(in.Outputs), func(name string) {
+		o := in.Outputs[name]
+		w.entry(name, nil, nil, o.Description, append(o.notes(), note{"origin", o.Origin.String(), false}))
+	})
+	if w.Len() == 0 {
+		return "This module has no variables and no outputs.\n"
+	}
+	return printable(strings.TrimPrefix(w.String(), "\n"))
+}
+
+type textWriter struct {
+	strings.Builder
+	width int
+}
+
+func (w *textWriter) section(title string, names []string, write func(name string)) {
+	if len(names) > 0 {
+		fmt.Fprintf(w, "\n%s (%d)\n", title, len(names))
+	}
+	for _, name := range names {
+		write(name)
+	}
+}
+
+func (w *textWriter) variable(name string, v *variable) {
+	signature := []note{{"type", v.Type, true}}
+	if !v.Required {
+		signature = append(signature, note{"default", v.defaultText, true})
+	}
+	w.entry(name, []string{": ", " = "}, signature, v.Description, append([]note{{"origin", v.Origin.String(), false}}, v.notes()...))
+}
+
+// entry puts as much of the signature as fits beside the name, each part after
+// its separator. The rest goes last, so that a long type buries nothing.
+func (w *textWriter) entry(name string, separators []string, signature []note, description string, notes []note) {
+	head := "  " + name
+	for i, part := range signature {
+		longer := head + separators[i] + part.text
+		if strings.Contains(longer, "\n") || utf8.RuneCountInString(longer) > w.width {
+			notes = append(notes, part)
+		} else {
+			head = longer
+		}
+	}
+	fmt.Fprintf(w, "\n%s\n", head)
+	if description = strings.TrimSpace(description); description != "" {
+		w.indented(w.wrap(description))
+	}
+	for _, n := range notes {
+		if text := n.label + ": " + n.text; n.code || !strings.Contains(n.text, " ") {
+			w.indented(text)
+		} else {
+			w.indented(w.wrap(text))
+		}
+	}
+}
+
+func (w *textWriter) wrap(prose string) string {
+	return wordwrap.WrapString(prose, uint(w.width-len(indent)))
+}
+
+func (w *textWriter) indented(text string) {
+	for line := range strings.Lines(text) {
+		w.WriteString(strings.TrimRight(indent+line, " \r\n") + "\n")
+	}
+}

@@ -1,0 +1,118 @@
+package configs
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Body returns the arguments of the call: those written and, once the wrapper
+// is resolved, a [Forward] or [Transform] for each variable that it inherits.
+func (c *Call) Body() hcl.Body {
+	forwards := hcl.Attributes{}
+	for name, v := range c.inherited {
+		attr := hcl.Attribute{Name: name, Expr: &Forward{v}, Range: c.DeclRange, NameRange: c.DeclRange}
+		if written := c.arguments[name]; written != nil {
+			attr = *written
+			attr.Expr = &Transform{written.Expr, v}
+		}
+		forwards[name] = &attr
+	}
+	return forwardingBody{c.body, forwards}
+}
+
+// Forward is the argument that hands an inherited variable to the base. It
+// reads as var.name, which orders the graph and shows in "tofu show -json".
+// The base receives the [Input] that [Variable.Evaluate] hands down, because
+// no expression can say "unset".
+type Forward struct {
+	Variable *Variable
+}
+
+func (e *Forward) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return e.Variables()[0].TraverseAbs(ctx)
+}
+
+func (e *Forward) Variables() []hcl.Traversal {
+	return []hcl.Traversal{{
+		hcl.TraverseRoot{Name: "var", SrcRange: e.Range()},
+		hcl.TraverseAttr{Name: e.Variable.Name, SrcRange: e.Range()},
+	}}
+}
+
+func (e *Forward) Range() hcl.Range      { return e.Variable.Call.DeclRange }
+func (e *Forward) StartRange() hcl.Range { return e.Range() }
+
+// Transform is an argument that reads the inherited variable of its own name.
+type Transform struct {
+	hcl.Expression
+	Variable *Variable
+}
+
+// Functions lets OpenTofu find the provider functions that the argument calls.
+func (e *Transform) Functions() []hcl.Traversal {
+	if inner, ok := e.Expression.(hcl.ExpressionWithFunctions); ok {
+		return inner.Functions()
+	}
+	return nil
+}
+
+func (e *Transform) UnwrapExpression() hcl.Expression { return e.Expression }
+
+// Input is what the base receives: the argument's result, answered for by
+// whoever gave the value that the wrapper would have handed down.
+func (e *Transform) Input(result cty.Value, handed Input) Input {
+	origin := Origin{Range: e.Range(), Secret: handed.Origin.Secret}
+	if handed.IsSet() {
+		origin = handed.Origin
+		origin.transformed = e.Range()
+	}
+	return Input{Value: result, Origin: origin, Forwarded: handed.Forwarded || !handed.IsSet()}
+}
+
+// forwardingBody adds attributes to a body, and leaves the parser's cached
+// syntax tree as it is.
+type forwardingBody struct {
+	hcl.Body
+	forwards hcl.Attributes
+}
+
+func (b forwardingBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {
+	content, diags := b.Body.Content(b.written(schema))
+	b.take(schema, content)
+	return content, diags
+}
+
+func (b forwardingBody) PartialContent(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Body, hcl.Diagnostics) {
+	content, remain, diags := b.Body.PartialContent(b.written(schema))
+	b.take(schema, content)
+	rest := maps.Clone(b.forwards)
+	maps.DeleteFunc(rest, func(name string, _ *hcl.Attribute) bool { return content.Attributes[name] != nil })
+	return content, forwardingBody{remain, rest}, diags
+}
+
+func (b forwardingBody) JustAttributes() (hcl.Attributes, hcl.Diagnostics) {
+	attrs, diags := b.Body.JustAttributes()
+	all := maps.Clone(b.forwards)
+	maps.Copy(all, attrs)
+	return all, diags
+}
+
+// written returns schema with no forwarded attribute required.
+func (b forwardingBody) written(schema *hcl.BodySchema) *hcl.BodySchema {
+	attrs := slices.Clone(schema.Attributes)
+	for i := range attrs {
+		attrs[i].Required = attrs[i].Required && b.forwards[attrs[i].Name] == nil
+	}
+	return &hcl.BodySchema{Attributes: attrs, Blocks: schema.Blocks}
+}
+
+func (b forwardingBody) take(schema *hcl.BodySchema, content *hcl.BodyContent) {
+	for _, attr := range schema.Attributes {
+		if forward := b.forwards[attr.Name]; forward != nil {
+			content.Attributes[attr.Name] = forward
+		}
+	}
+}

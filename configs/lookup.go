@@ -1,0 +1,60 @@
+package configs
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Lookup returns the variable of this name, or nil. It works before the module
+// is resolved, because a base's source, version and provider for_each are
+// evaluated while that base loads. It may load another base to find out.
+func (m *Module) Lookup(name string) *Variable {
+	if v := m.Variables[name]; v != nil || m.resolved {
+		return v
+	}
+	// A call transforms a variable only if no other call simply inherits it.
+	for _, transformed := range []bool{false, true} {
+		for _, c := range m.Calls {
+			baseName, ok := strings.CutPrefix(name, c.prefix.value)
+			if !ok || !c.variables.selects(baseName) {
+				continue
+			}
+			if argument := c.arguments[baseName]; (argument != nil) != transformed || transformed && !m.reads(argument.Expr, name) {
+				continue
+			}
+			if c.Base == nil && c.LoadBase != nil {
+				c.LoadBase()
+			}
+			if c.Base == nil {
+				continue
+			}
+			if base := c.Base.Lookup(baseName); base != nil {
+				return c.derive(base)
+			}
+		}
+	}
+	return nil
+}
+
+// Forwarder returns the wrapper's variable whose value the call hands to this
+// variable of the base, or nil if the call sets it or leaves it out.
+func (c *Call) Forwarder(baseName string) *Variable {
+	if c.arguments[baseName] != nil || !c.variables.selects(baseName) {
+		return nil
+	}
+	if base := c.Base.Lookup(baseName); base != nil {
+		return c.derive(base)
+	}
+	return nil
+}
+
+// TooEarly is the error for a variable that a wrapper does not declare, when it
+// is read before the bases are installed.
+func TooEarly(name string, reader string, subject hcl.Range) *hcl.Diagnostic {
+	return failure(subject, "Variable not available yet", fmt.Sprintf(
+		"This module does not declare var.%s, and %s is evaluated before its bases are installed, so it cannot read an inherited variable.\n\n"+
+			"Declare it with a variable %q block. If a base has it too, pass it on in the module block:\n    %s = var.%s",
+		name, reader, name, name, name))
+}

@@ -1,0 +1,78 @@
+package configs
+
+import (
+	"fmt"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// withholdFromBase repeats what the base withholds, under the wrapper's names.
+func (m *Module) withholdFromBase(c *Call) {
+	for _, w := range c.Base.Withheld {
+		if c.Base.Variables[w.Name] == nil {
+			outer := *w
+			outer.Name, outer.Path = c.prefix.value+w.Name, c.String()+"."+w.Path
+			m.Withheld = append(m.Withheld, &outer)
+		}
+	}
+}
+
+// withheld explains a name that is no variable of the module, or returns nil.
+func (m *Module) withheld(name string) *Withheld {
+	if m.Variables[name] != nil {
+		return nil
+	}
+	for _, w := range m.Withheld {
+		if w.Name == name {
+			return w
+		}
+	}
+	return nil
+}
+
+func (m *Module) withheldNames() []string {
+	names := make([]string, len(m.Withheld))
+	for i, w := range m.Withheld {
+		names[i] = w.Name
+	}
+	return names
+}
+
+func (w *Withheld) reason() string {
+	if w.Argument == nil {
+		return "the wrapper leaves it out at " + Place(w.Range)
+	}
+	return "the wrapper fixes it at " + Place(w.Range)
+}
+
+// RefuseValue returns the error for setting a variable that the module fixes or
+// leaves out, or nil for any other name. The error has no subject.
+func (m *Module) RefuseValue(name string) *hcl.Diagnostic {
+	w := m.withheld(name)
+	if w == nil {
+		return nil
+	}
+	summary := "Variable is fixed by the wrapper"
+	if w.Argument == nil {
+		summary = "Variable is left out by the wrapper"
+	}
+	return hideIf(w.Variable.Secret(), &hcl.Diagnostic{
+		Severity: hcl.DiagError,
+		Summary:  summary,
+		Detail:   fmt.Sprintf("The variable %q cannot be set: %s. Remove this value, or change the wrapper.", name, w.reason()),
+	})
+}
+
+// CheckArguments refuses the arguments of a call that name what the resolved
+// module withholds.
+func (m *Module) CheckArguments(body hcl.Body) hcl.Diagnostics {
+	var diags hcl.Diagnostics
+	arguments, _ := body.JustAttributes()
+	for _, name := range sortedKeys(arguments) {
+		if diag := m.RefuseValue(name); diag != nil {
+			diag.Subject = &arguments[name].NameRange
+			diags = diags.Append(diag)
+		}
+	}
+	return diags
+}

@@ -1,0 +1,35 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func TestScripts(t *testing.T) {
+	folders, err := os.ReadDir(filepath.Join(root, "testdata"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, folder := range folders {
+		t.Run(folder.Name(), func(t *testing.T) {
+			t.Parallel()
+			testscript.Run(t, testscript.Params{
+				Dir:                filepath.Join(root, "testdata", folder.Name()),
+				Cmds:               commands,
+				RequireUniqueNames: true,
+				UpdateScripts:      os.Getenv("UPDATE_SCRIPTS") != "",
+				Setup: func(env *testscript.Env) error {
+					env.Vars = append(env.Vars, isolated...)
+					env.Vars = append(env.Vars, "CR=\r", "BOM=\ufeff")
+					env.Values[lastRun{}] = &lastRun{}
+					env.Setenv("HOME", env.WorkDir)
+					env.Setenv("PATH", filepath.Dir(nigari)+string(os.PathListSeparator)+env.Getenv("PATH"))
+					return nil
+				},
+			})
+		})
+	}
+}
