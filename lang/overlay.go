@@ -23,8 +23,10 @@ func Fallback(ty cty.Type, under, over cty.Value) cty.Value {
 	switch {
 	case over.IsNull():
 		return under.WithSameMarks(over)
-	case neverNull(over) || under.IsNull():
+	case neverNull(over):
 		return over
+	case under.IsNull():
+		return over.WithSameMarks(under)
 	}
 	// Either may turn out to be the result, so nothing known of one holds.
 	result := cty.UnknownVal(over.Type())

@@ -2,6 +2,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -11,6 +12,11 @@ import (
 // workspaceFile joins the patched tree and our packages. The go tool finds it
 // from inside the tree, so no patch has to touch upstream's go.mod.
 const workspaceFile = ".build/go.work"
+
+// linkModule requires our module on the tree's behalf. Ours cannot be a member
+// of the workspace itself: it contains the tree, and "go run FILE" there, which
+// upstream's tests use, would take the file for ours.
+const linkModule = "module link\n\ngo %s\n\nrequire nigari v0.0.0\n"
 
 // writeWorkspace repeats upstream's godebug settings, because Go ignores a
 // go.mod's in a workspace.
@@ -26,11 +32,15 @@ func (p *project) writeWorkspace() error {
 	if err := json.Unmarshal([]byte(out), &mod); err != nil {
 		return err
 	}
-	work := fmt.Appendf(nil, "go %s\n\nuse ./opentofu\nuse ..\n\n", mod.Go)
+	work := fmt.Appendf(nil, "go %s\n\nuse ./link\nuse ./opentofu\n\nreplace nigari => ../\n\n", mod.Go)
 	for _, setting := range mod.GoDebug {
 		work = fmt.Appendf(work, "godebug %s=%s\n", setting.Key, setting.Value)
 	}
-	return os.WriteFile(p.path(workspaceFile), work, 0o644)
+	return errors.Join(
+		os.MkdirAll(p.path(".build", "link"), 0o755),
+		os.WriteFile(p.path(workspaceFile), work, 0o644),
+		os.WriteFile(p.path(".build", "link", "go.mod"), fmt.Appendf(nil, linkModule, mod.Go), 0o644),
+	)
 }
 
 // goInTree prepares the go tool to run in the patched tree.

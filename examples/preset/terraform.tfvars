@@ -1,0 +1,2 @@
+name  = "shop"
+pools = { web = {}, db = { spot = false } }

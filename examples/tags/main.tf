@@ -1,0 +1,6 @@
+module "receipts" {
+  source = "./team"
+  tags   = { Env = "prod", ManagedBy = "hand" }
+}
+
+output "tags" { value = module.receipts.tags }
