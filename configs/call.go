@@ -4,8 +4,10 @@ import (
 	"fmt"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"nigari/experiments"
+	"nigari/internal/suggest"
 )
 
 // Call is a module block that holds an inherits block.
@@ -55,7 +57,7 @@ func DecodeCall(name string, body hcl.Body) (*Call, hcl.Diagnostics) {
 	content, remain, diags := body.PartialContent(callSchema)
 	blocks := content.Blocks.OfType("inherits")
 	if len(blocks) == 0 {
-		return nil, diags
+		return nil, diags.Extend(refuseMisspelling(body))
 	}
 	for _, extra := range blocks[1:] {
 		diags = diags.Append(failure(extra.DefRange, "Duplicate inherits block", fmt.Sprintf(
@@ -72,6 +74,17 @@ func DecodeCall(name string, body hcl.Body) (*Call, hcl.Diagnostics) {
 	// Native syntax complains of any block here, even one that was taken out.
 	c.arguments, _ = remain.JustAttributes()
 	return c, diags.Extend(c.decodeInherits(blocks[0].Body))
+}
+
+func refuseMisspelling(body hcl.Body) hcl.Diagnostics {
+	if native, ok := body.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks {
+			if suggestion := suggest.Sentence(block.Type, []string{"inherits"}); suggestion != "" && block.Type != "inherits" {
+				return hcl.Diagnostics{failure(block.TypeRange, "Unsupported block type", fmt.Sprintf("Blocks of type %q are not expected here.%s", block.Type, suggestion))}
+			}
+		}
+	}
+	return nil
 }
 
 func (c *Call) decodeInherits(body hcl.Body) hcl.Diagnostics {

@@ -26,7 +26,7 @@ func (v *Variable) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Dia
 	if !given.IsSet() {
 		given.Origin = Origin{Range: v.DeclRange, Secret: given.Origin.Secret}
 	}
-	given.Origin.Secret = given.Origin.Secret || v.Secret()
+	given.Origin.Secret = given.Origin.Secret || v.Secret() || (given.IsSet() && scope.HasSensitive(given.Value))
 
 	l := layer{Variable: v, scope: scope}
 	handed := l.apply(given)
@@ -43,10 +43,26 @@ func (v *Variable) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Dia
 	if err != nil {
 		return failed, handed, v.unsuitable(err, handed)
 	}
-	if handed.IsSet() && v.Sensitive && !v.Base.Sensitive {
-		handed.Value = scope.MarkSensitive(handed.Value)
+	if given.sensitive {
+		effective = scope.MarkSensitive(effective)
+	}
+	if given.sensitive || (v.Sensitive && !v.Base.Sensitive) {
+		handed = v.keepSensitive(handed, scope)
 	}
 	return effective, handed, l.diags
+}
+
+// keepSensitive marks what a base would not treat as sensitive by itself,
+// its own default included.
+func (v *Variable) keepSensitive(in Input, marks Marks) Input {
+	in.sensitive = true
+	if !in.IsSet() && v.Base.Base == nil {
+		in.Value, in.Forwarded = v.Base.Default, true
+	}
+	if in.IsSet() {
+		in.Value = marks.MarkSensitive(in.Value)
+	}
+	return in
 }
 
 // CheckDefaults evaluates the computed defaults, needed or not, to check their

@@ -2,6 +2,7 @@ package configs
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -19,6 +20,9 @@ type Input struct {
 
 	// merge asks the next layer that has a default to lay Value over it.
 	merge bool
+
+	// sensitive is true below a layer that made the variable sensitive.
+	sensitive bool
 }
 
 // IsSet reports whether a caller or a wrapper has given a value, even null.
@@ -51,6 +55,12 @@ func (o Origin) Note() string {
 	return note
 }
 
+// HidesSource reports whether the line at Range may hold a secret. In JSON
+// that can be another variable's, because a whole file often is one line.
+func (o Origin) HidesSource() bool {
+	return o.Secret || strings.HasSuffix(o.Range.Filename, ".json")
+}
+
 func (o Origin) failure(summary, detail string) hcl.Diagnostics {
-	return hcl.Diagnostics{hideIf(o.Secret, failure(o.Range, summary, detail+o.Note()))}
+	return hcl.Diagnostics{hideIf(o.HidesSource(), failure(o.Range, summary, detail+o.Note()))}
 }

@@ -83,6 +83,14 @@ func decodeRefinement(block *hcl.Block) (*Refinement, hcl.Diagnostics) {
 	r.Default = decodeDefault(content.Attributes["default"])
 	r.ElementDefault = decodeDefault(content.Attributes["element_default"])
 	r.Validations = content.Blocks
+	for _, expr := range r.Computed() {
+		for _, traversal := range expr.Variables() {
+			if root := traversal.RootName(); root == "each" || root == "count" {
+				diags = diags.Append(failure(traversal.SourceRange(), "Default cannot depend on the instance", fmt.Sprintf(
+					"One default serves every instance of the call, so it cannot read %q. Set the variable with an argument of the module block instead, which may read both %[1]q and the variable.", root)))
+			}
+		}
+	}
 	merge, moreDiags := decodeBool(content.Attributes["merge"])
 	r.merge = merge
 	return r, diags.Extend(moreDiags)

@@ -63,6 +63,23 @@ func (m *Module) RefuseValue(name string) *hcl.Diagnostic {
 	})
 }
 
+// HintUndeclared returns a sentence for the wrapper's own reference to a
+// variable that it lacks, if inheritance explains that, and else "".
+func (m *Module) HintUndeclared(name string) string {
+	if w := m.withheld(name); w != nil {
+		return fmt.Sprintf(" It is not inherited: %s. To read that value here, put it in a local.", w.reason())
+	}
+	for _, c := range m.Calls {
+		if v := c.inherited[name]; v != nil {
+			return fmt.Sprintf(" It is inherited with a prefix. Did you mean %q?", v.Name)
+		}
+		if c.prefix.value != "" && c.Base.Variables[name] != nil {
+			return fmt.Sprintf(" An expression reads a variable of %s with the prefix, as %q.", c, c.prefix.value+name)
+		}
+	}
+	return ""
+}
+
 // CheckArguments refuses the arguments of a call that name what the resolved
 // module withholds.
 func (m *Module) CheckArguments(body hcl.Body) hcl.Diagnostics {

@@ -14,15 +14,18 @@ import (
 
 // commands are what scripts can use besides testscript's own.
 var commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
-	"tofu":     binaryCommand(nigari),
-	"stock":    binaryCommand(stock),
-	"says":     says,
-	"errors":   counter("Error"),
-	"warnings": counter("Warning"),
-	"json":     jsonAt,
-	"replace":  replace,
-	"example":  example,
-	"registry": registry,
+	"tofu":      binaryCommand(nigari),
+	"stock":     binaryCommand(stock),
+	"says":      says,
+	"errors":    counter("Error"),
+	"warnings":  counter("Warning"),
+	"json":      jsonAt,
+	"same-json": sameJSON,
+	"replace":   replace,
+	"example":   example,
+	"registry":  registry,
+	"given":     given,
+	"distinct":  distinct,
 }
 
 // lastRun is what the last run printed. A script keeps it among its values,
@@ -87,6 +90,18 @@ func jsonAt(ts *testscript.TestScript, neg bool, args []string) {
 	}
 	if ok := node != nil && (len(args) == 1 || got.String() == args[1]); ok == neg {
 		ts.Fatalf("%s is %s", args[0], got.String())
+	}
+}
+
+// sameJSON, as "same-json FILE KEY...", compares parts of the last run's JSON with a file's.
+func sameJSON(ts *testscript.TestScript, _ bool, args []string) {
+	var want, got map[string]json.RawMessage
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &want))
+	ts.Check(json.Unmarshal([]byte(last(ts).printed), &got))
+	for _, key := range args[1:] {
+		if want[key] == nil || !bytes.Equal(want[key], got[key]) {
+			ts.Fatalf("%s differs:\n got %s\nwant %s", key, got[key], want[key])
+		}
 	}
 }
 

@@ -16,20 +16,31 @@ func TestScripts(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
 			t.Parallel()
-			testscript.Run(t, testscript.Params{
-				Dir:                filepath.Join(root, "testdata", folder.Name()),
-				Cmds:               commands,
-				RequireUniqueNames: true,
-				UpdateScripts:      os.Getenv("UPDATE_SCRIPTS") != "",
-				Setup: func(env *testscript.Env) error {
-					env.Vars = append(env.Vars, isolated...)
-					env.Vars = append(env.Vars, "CR=\r", "BOM=\ufeff")
-					env.Values[lastRun{}] = &lastRun{}
-					env.Setenv("HOME", env.WorkDir)
-					env.Setenv("PATH", filepath.Dir(nigari)+string(os.PathListSeparator)+env.Getenv("PATH"))
-					return nil
-				},
-			})
+			if folder.Name() != placedFolder {
+				runScripts(t, folder.Name())
+				return
+			}
+			for placement, prefix := range placements {
+				t.Run(placement, func(t *testing.T) { runScripts(t, folder.Name(), "PLACEMENT="+placement, "M="+prefix) })
+			}
 		})
 	}
+}
+
+func runScripts(t *testing.T, folder string, vars ...string) {
+	testscript.Run(t, testscript.Params{
+		Dir:                filepath.Join(root, "testdata", folder),
+		Cmds:               commands,
+		RequireUniqueNames: true,
+		UpdateScripts:      os.Getenv("UPDATE_SCRIPTS") != "",
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, isolated...)
+			env.Vars = append(env.Vars, vars...)
+			env.Vars = append(env.Vars, "CR=\r", "BOM=\ufeff")
+			env.Values[lastRun{}] = &lastRun{}
+			env.Setenv("HOME", env.WorkDir)
+			env.Setenv("PATH", filepath.Dir(nigari)+string(os.PathListSeparator)+env.Getenv("PATH"))
+			return nil
+		},
+	})
 }

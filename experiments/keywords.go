@@ -11,10 +11,15 @@ import "fmt"
 // Keyword names an experiment.
 type Keyword string
 
-// ModuleInherits adds the inherits block to module blocks.
-const ModuleInherits Keyword = "module_inherits"
+const (
+	// ModuleInherits adds the inherits block to module blocks.
+	ModuleInherits Keyword = "module_inherits"
 
-var keywords = []string{string(ModuleInherits)}
+	// VariableValidationCrossref lets validation rules read anything in their module.
+	VariableValidationCrossref Keyword = "variable_validation_crossref"
+)
+
+var keywords = []string{string(ModuleInherits), string(VariableValidationCrossref)}
 
 // HowToEnable ends an error about a feature that is used without its flag.
 func (k Keyword) HowToEnable() string {

@@ -1,5 +1,3 @@
-// Package graph holds Nigari's graph algorithms, on abstract graphs. An edge
-// leads from an object to one that it waits for.
 package graph
 
 import "slices"
@@ -35,4 +33,14 @@ func Path[N comparable](starts []N, next func(N) []N, goal func(N) bool) []N {
 		return path
 	}
 	return nil
+}
+
+// Reach returns starts and all that can be reached from them, each once.
+func Reach[N comparable](starts []N, next func(N) []N) []N {
+	var reached []N
+	Path(starts, next, func(node N) bool {
+		reached = append(reached, node)
+		return false
+	})
+	return reached
 }
