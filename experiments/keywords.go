@@ -6,7 +6,11 @@
 // A flag holds for the module that states it, and for no other.
 package experiments
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
 
 // Keyword names an experiment.
 type Keyword string
@@ -17,9 +21,19 @@ const (
 
 	// VariableValidationCrossref lets validation rules read anything in their module.
 	VariableValidationCrossref Keyword = "variable_validation_crossref"
+
+	// TemplateFunction and MatrixFunction each add the function of that name.
+	TemplateFunction Keyword = "template_function"
+	MatrixFunction   Keyword = "matrix_function"
 )
 
-var keywords = []string{string(ModuleInherits), string(VariableValidationCrossref)}
+var keywords = []string{string(ModuleInherits), string(VariableValidationCrossref), string(TemplateFunction), string(MatrixFunction)}
+
+// ForFunction returns the experiment that adds a function, if one does.
+func ForFunction(name string) (Keyword, bool) {
+	keyword := strings.TrimPrefix(name, "core::") + "_function"
+	return Keyword(keyword), slices.Contains(keywords, keyword)
+}
 
 // HowToEnable ends an error about a feature that is used without its flag.
 func (k Keyword) HowToEnable() string {
