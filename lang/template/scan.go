@@ -54,11 +54,16 @@ func scan(source []byte) *scanned {
 			masked[i] = ' '
 		}
 	}
-	tokens, _ := hclsyntax.LexTemplate(masked, filename, hcl.InitialPos) // The parser repeats any errors.
-	s := &scanned{skeleton: masked, literals: map[int]string{}, tokens: len(tokens)}
-	if s.limit = checkNesting(tokens); s.limit != nil {
-		return s
+	// The start is checked alone first, so that megabytes of brackets are refused quickly.
+	const start = 128 << 10
+	var tokens hclsyntax.Tokens
+	for _, size := range slices.Compact([]int{min(start, len(masked)), len(masked)}) {
+		tokens, _ = hclsyntax.LexTemplate(masked[:size], filename, hcl.InitialPos) // The parser repeats any errors.
+		if limit := checkNesting(tokens); limit != nil {
+			return &scanned{limit: limit}
+		}
 	}
+	s := &scanned{skeleton: masked, literals: map[int]string{}, tokens: len(tokens)}
 
 	var blocks sequences
 	for i := 0; tokens[i].Type != hclsyntax.TokenEOF; {
