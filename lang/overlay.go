@@ -12,7 +12,7 @@ import (
 // both omit stays omitted, so that a default further down still gets its turn.
 // A value of the wrong shape passes through, for that conversion to refuse.
 func Overlay(ty cty.Type, under, over cty.Value) cty.Value {
-	if over.IsNull() || !(combines(ty, under) && combines(ty, over)) {
+	if over.IsNull() || !combines(ty, under) || !combines(ty, over) {
 		return Fallback(ty, under, over)
 	}
 	return notNullIf(combine(ty, under, over), under, over)

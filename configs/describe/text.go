@@ -37,7 +37,7 @@ type textWriter struct {
 
 func (w *textWriter) section(title string, names []string, write func(name string)) {
 	if len(names) > 0 {
-		fmt.Fprintf(w, "\n%s (%d)\n", title, len(names))
+		fmt.Fprintf(&w.Builder, "\n%s (%d)\n", title, len(names))
 	}
 	for _, name := range names {
 		write(name)
@@ -64,7 +64,7 @@ func (w *textWriter) entry(name string, separators []string, signature []note, d
 			head = longer
 		}
 	}
-	fmt.Fprintf(w, "\n%s\n", head)
+	fmt.Fprintf(&w.Builder, "\n%s\n", head)
 	if description = strings.TrimSpace(description); description != "" {
 		w.indented(w.wrap(description))
 	}

@@ -1,0 +1,85 @@
+//go:build unix
+
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+)
+
+// subject is a binary on a workload.
+type subject struct {
+	binary string
+	workload
+}
+
+// cost is that of a whole process, as the median of several runs.
+type cost struct {
+	seconds   float64 // user plus system
+	megabytes float64 // at the peak
+}
+
+// meter measures each subject once, however many rows need it.
+type meter struct {
+	runs  int
+	costs map[[2]string]cost
+}
+
+func (m *meter) measure(s subject) (cost, error) {
+	key := [2]string{s.binary, s.name}
+	if known, ok := m.costs[key]; ok {
+		return known, nil
+	}
+	fmt.Fprintln(os.Stderr, "Measuring", filepath.Base(s.binary), "on", s.name)
+	var seconds, megabytes []float64
+	for range m.runs {
+		c, err := s.runOnce()
+		if err != nil {
+			return cost{}, err
+		}
+		seconds, megabytes = append(seconds, c.seconds), append(megabytes, c.megabytes)
+	}
+	m.costs[key] = cost{median(seconds), median(megabytes)}
+	return m.costs[key], nil
+}
+
+func median(values []float64) float64 {
+	slices.Sort(values)
+	return values[len(values)/2]
+}
+
+// runOnce starts from an empty state, in a folder of its own.
+func (s subject) runOnce() (cost, error) {
+	dir, err := os.MkdirTemp("", "nigari-bench")
+	if err != nil {
+		return cost{}, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	for name, text := range s.files() {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			return cost{}, err
+		}
+	}
+
+	var cmd *exec.Cmd
+	for _, command := range []string{"get", s.command} {
+		cmd = exec.Command(s.binary, command)
+		cmd.Dir = dir
+		cmd.Env = []string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "CHECKPOINT_DISABLE=1"}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			return cost{}, fmt.Errorf("%s on %s: %w\n%s", cmd, s.name, err, out)
+		}
+	}
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" { // which counts bytes
+		peak /= 1024
+	}
+	return cost{(cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()).Seconds(), peak}, nil
+}
