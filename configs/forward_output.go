@@ -17,6 +17,16 @@ func (o *Output) Expression(root bool, marks Marks) hcl.Expression {
 	return &forwardedOutput{o, root, marks}
 }
 
+// CopiedOutput returns the call and the name of the base's output, if expr is
+// that output and no more: of one instance, and without a mark to add or drop.
+func CopiedOutput(expr hcl.Expression) (call, name string, ok bool) {
+	e, ok := expr.(*forwardedOutput)
+	if !ok || e.root || e.Call.Repeated || e.Sensitive || e.Ephemeral || e.Deprecated != "" {
+		return "", "", false
+	}
+	return e.Call.Name, e.Base.Name, true
+}
+
 type forwardedOutput struct {
 	*Output
 	root  bool

@@ -20,7 +20,7 @@ func (c *Call) Body() hcl.Body {
 		}
 		forwards[name] = &attr
 	}
-	return forwardingBody{c.body, forwards}
+	return forwardingBody{Body: c.body, forwards: forwards}
 }
 
 // Forward is the argument that hands an inherited variable to the base. It
@@ -77,6 +77,7 @@ func (e *Transform) Input(result cty.Value, handed Input) Input {
 type forwardingBody struct {
 	hcl.Body
 	forwards hcl.Attributes
+	taken    []hcl.AttributeSchema // by earlier calls of PartialContent
 }
 
 func (b forwardingBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {
@@ -88,14 +89,15 @@ func (b forwardingBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.D
 func (b forwardingBody) PartialContent(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Body, hcl.Diagnostics) {
 	content, remain, diags := b.Body.PartialContent(b.written(schema))
 	b.take(schema, content)
-	rest := maps.Clone(b.forwards)
-	maps.DeleteFunc(rest, func(name string, _ *hcl.Attribute) bool { return content.Attributes[name] != nil })
-	return content, forwardingBody{remain, rest}, diags
+	return content, forwardingBody{remain, b.forwards, slices.Concat(b.taken, schema.Attributes)}, diags
 }
 
 func (b forwardingBody) JustAttributes() (hcl.Attributes, hcl.Diagnostics) {
 	attrs, diags := b.Body.JustAttributes()
 	all := maps.Clone(b.forwards)
+	for _, attr := range b.taken {
+		delete(all, attr.Name)
+	}
 	maps.Copy(all, attrs)
 	return all, diags
 }
@@ -111,7 +113,7 @@ func (b forwardingBody) written(schema *hcl.BodySchema) *hcl.BodySchema {
 
 func (b forwardingBody) take(schema *hcl.BodySchema, content *hcl.BodyContent) {
 	for _, attr := range schema.Attributes {
-		if forward := b.forwards[attr.Name]; forward != nil {
+		if forward := b.forwards[attr.Name]; forward != nil && !slices.ContainsFunc(b.taken, func(a hcl.AttributeSchema) bool { return a.Name == attr.Name }) {
 			content.Attributes[attr.Name] = forward
 		}
 	}

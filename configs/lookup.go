@@ -50,6 +50,12 @@ func (c *Call) Forwarder(baseName string) *Variable {
 	return nil
 }
 
+// IsPassedThrough reports whether the wrapper neither refines nor transforms
+// this inherited variable.
+func (v *Variable) IsPassedThrough() bool {
+	return v.Call.refinedVariables[v.Base.Name] == nil && v.Call.arguments[v.Base.Name] == nil
+}
+
 // TooEarly is the error for a variable that a wrapper does not declare, when it
 // is read before the bases are installed.
 func TooEarly(name string, reader string, subject hcl.Range) *hcl.Diagnostic {
