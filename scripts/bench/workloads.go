@@ -73,7 +73,7 @@ func renders(function string, count, size int, line string) workload {
 			"text": strings.Repeat(line, size/len(line)),
 			"main.tf": fmt.Sprintf(`terraform { experiments = [template_function] }
 				locals { text = file("text") }
-				output "all" { value = sha1(join("", [for i in range(%d) : %s(local.text, { n = i })])) }
+				output "all" { value = sha1(join("", [for i in range(%d) : sha1(%s(local.text, { n = tostring(i) }))])) }
 				`, count, function),
 		}
 	}}
