@@ -2,9 +2,11 @@
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -buildvcs=false
 
-.PHONY: build stock apply export discard demo bench test test-upstream lint
+SCRIPTED := build stock install dist apply export discard upgrade footprint standalone test-upstream lint
 
-build stock apply export discard test-upstream lint:
+.PHONY: $(SCRIPTED) demo bench test
+
+$(SCRIPTED):
 	@go run ./scripts $@
 
 demo: build
@@ -15,4 +17,5 @@ bench: build stock
 
 test: build stock
 	go test -count=1 ./...
+	go test -C e2e/drivers -count=1 ./...
 	@go run ./scripts test-patches

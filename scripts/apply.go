@@ -36,7 +36,7 @@ func (p *project) applySeries() error {
 	if len(s) == 0 {
 		return p.writeStamp(s, "")
 	}
-	args := []string{"am", "--quiet", "--keep", "--keep-cr", "--whitespace=nowarn"}
+	args := amArgs()
 	for _, each := range s {
 		args = append(args, p.path("patches", each.name))
 	}
@@ -44,6 +44,11 @@ func (p *project) applySeries() error {
 		return p.failedPatch(s, err)
 	}
 	return p.writeStamp(s, "")
+}
+
+// amArgs applies patches exactly as they are written.
+func amArgs() []string {
+	return []string{"am", "--quiet", "--keep", "--keep-cr", "--whitespace=nowarn"}
 }
 
 // resetTree brings the tree to the unpatched release, unless that loses work.

@@ -1,12 +1,10 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 )
 
 // workspaceFile joins the patched tree and our packages. The go tool finds it
@@ -21,15 +19,8 @@ const linkModule = "module link\n\ngo %s\n\nrequire nigari v0.0.0\n"
 // writeWorkspace repeats upstream's godebug settings, because Go ignores a
 // go.mod's in a workspace.
 func (p *project) writeWorkspace() error {
-	out, err := output(goCommand(p.path(treeDir), "off", "mod", "edit", "-json"))
+	mod, err := readGoMod(p.path(treeDir))
 	if err != nil {
-		return err
-	}
-	var mod struct {
-		Go      string
-		GoDebug []struct{ Key, Value string }
-	}
-	if err := json.Unmarshal([]byte(out), &mod); err != nil {
 		return err
 	}
 	work := fmt.Appendf(nil, "go %s\n\nuse ./link\nuse ./opentofu\n\nreplace nigari => ../\n\n", mod.Go)
@@ -52,25 +43,21 @@ func (p *project) build() error {
 	if err := p.apply(); err != nil {
 		return err
 	}
-	return p.compile("tofu", p.path(treeDir), p.path(workspaceFile))
+	return p.compile(p.binary("tofu"), host, p.path(treeDir), p.path(workspaceFile))
 }
 
 // stock compiles the release where the module cache has it, as its own main module.
 func (p *project) stock() error {
-	return p.compile("tofu-stock", p.upstream.Dir, "off")
+	return p.compile(p.binary("tofu-stock"), host, p.upstream.Dir, "off")
 }
 
-func (p *project) compile(name, dir, work string) error {
-	binary := p.binary(name)
+func (p *project) compile(binary string, t platform, dir, work string) error {
 	if !exists(binary) {
-		p.say("Compiling bin/" + name + ". With an empty Go cache this downloads OpenTofu's dependencies and takes about five minutes.")
+		p.say("Compiling " + binary + ". With an empty Go cache this downloads OpenTofu's dependencies and takes about five minutes.")
 	}
-	return stream(goCommand(dir, work, "build", "-ldflags=-X "+upstreamModule+"/version.dev=no", "-o", binary, "./cmd/tofu"))
+	return stream(t.target(goCommand(dir, work, "build", "-ldflags=-X "+upstreamModule+"/version.dev=no", "-o", binary, "./cmd/tofu")))
 }
 
 func (p *project) binary(name string) string {
-	if runtime.GOOS == "windows" {
-		name += ".exe"
-	}
-	return p.path("bin", name)
+	return p.path("bin", host.executable(name))
 }

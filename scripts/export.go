@@ -8,6 +8,8 @@ import (
 	"strings"
 )
 
+var errUpgrading = errors.New(treeDir + ` is on its way to another release. Finish with the same "make upgrade", or go back with "make discard"`)
+
 // export writes the tree's commits to patches/.
 func (p *project) export() error {
 	st, err := p.readStamp()
@@ -24,12 +26,17 @@ func (p *project) export() error {
 	if st.Series != old.digest() || st.Upstream != p.upstream.Version {
 		return errors.New(`patches/ or the pin has changed since the series was applied, and an export would undo that. Run "make apply" first`)
 	}
+	return p.exportSeries(st.Failed)
+}
+
+// exportSeries overwrites patches/. failed names a patch that did not apply, if any.
+func (p *project) exportSeries(failed string) error {
 	s, err := p.formatSeries()
 	if err != nil {
 		return err
 	}
-	if st.Failed != "" && len(s) == 0 {
-		return fmt.Errorf(`patches/%s was not mended, and an export would erase the series. Run "make discard" to try again`, st.Failed)
+	if failed != "" && len(s) == 0 {
+		return fmt.Errorf(`patches/%s was not mended, and an export would erase the series. Run "make discard" to try again`, failed)
 	}
 	if err := p.writeSeries(s); err != nil {
 		return err
@@ -44,6 +51,9 @@ var blobHashes = regexp.MustCompile(`(?m)^index [0-9a-f]+\.\.[0-9a-f]+.*\n`)
 
 // formatSeries renders the tree's commits as patches named after their subjects.
 func (p *project) formatSeries() (series, error) {
+	if !p.startsFrom(upstreamTag) {
+		return nil, errUpgrading
+	}
 	if p.isMidway() {
 		return nil, errors.New(`a "git am" or "git rebase" has stopped in ` + treeDir + `. Finish it there, then run "make export"`)
 	}

@@ -12,6 +12,9 @@ const (
 	linterVersion = "v2.13.2"
 )
 
+// driversModule has a go.mod of its own for the same reason.
+const driversModule = "e2e/drivers"
+
 // lint checks the series, our packages, and the lines that the series adds.
 func (p *project) lint() error {
 	if err := p.apply(); err != nil {
@@ -39,9 +42,11 @@ func (p *project) lint() error {
 	p.say("Linting. The first run compiles the linter and takes several minutes.")
 	for _, cmd := range []*exec.Cmd{
 		goCommand(p.root, "off", "vet", "./..."),
+		goCommand(p.path(driversModule), "off", "vet", "./..."),
 		p.goInTree(append([]string{"vet"}, patched...)...),
 		install,
 		linter(p.root, "off", "./..."),
+		linter(p.path(driversModule), "off", "./..."),
 		linter(p.path(treeDir), p.path(workspaceFile), append([]string{"--new-from-rev", upstreamTag}, patched...)...),
 	} {
 		if err := stream(cmd); err != nil {

@@ -1,5 +1,5 @@
-// Command scripts applies, exports, builds and tests the patch series. The
-// Makefile calls it from the root of the project; docs/patches.md is its manual.
+// Command scripts applies, exports, builds, tests and releases the patch series.
+// The Makefile calls it from the root of the project; docs/patches.md is its manual.
 package main
 
 import (
@@ -10,16 +10,23 @@ import (
 	"strings"
 )
 
+// Arguments come through the environment, where make puts the variables of its
+// command line, so no shell reads them.
 var commands = map[string]func(*project) error{
 	"apply":         (*project).apply,
 	"build":         (*project).build,
 	"demo":          (*project).demo,
 	"discard":       (*project).discard,
+	"dist":          func(p *project) error { return p.dist(os.Getenv("PLATFORMS")) },
 	"export":        (*project).export,
+	"footprint":     func(p *project) error { return p.footprint(os.Stdout) },
+	"install":       func(p *project) error { return p.install(os.Getenv("PREFIX")) },
 	"lint":          (*project).lint,
+	"standalone":    (*project).standalone,
 	"stock":         (*project).stock,
 	"test-patches":  (*project).testPatches,
 	"test-upstream": (*project).testUpstream,
+	"upgrade":       func(p *project) error { return p.upgrade(os.Getenv("TO")) },
 }
 
 func main() {

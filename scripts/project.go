@@ -1,7 +1,6 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -20,23 +19,13 @@ type project struct {
 	log      io.Writer
 }
 
-// release is a version of OpenTofu in the Go module cache.
-type release struct {
-	Version string
-	Dir     string
-}
-
 func openProject() (*project, error) {
 	root, err := os.Getwd()
 	if err != nil {
 		return nil, err
 	}
-	p := &project{root: root, log: os.Stderr}
-	out, err := output(goCommand(root, "off", "mod", "download", "-json", upstreamModule))
-	if err != nil {
-		return nil, fmt.Errorf("downloading OpenTofu: %w\n%s", err, out)
-	}
-	return p, json.Unmarshal([]byte(out), &p.upstream)
+	upstream, err := download(root, upstreamModule)
+	return &project{root, upstream, os.Stderr}, err
 }
 
 func (p *project) path(elem ...string) string {

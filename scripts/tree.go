@@ -52,15 +52,30 @@ func (p *project) createTree() error {
 	if err := os.CopyFS(p.path(treeDir), os.DirFS(p.upstream.Dir)); err != nil {
 		return err
 	}
-	return p.gitEach(
+	if err := p.gitEach(
 		[]string{"init", "--quiet", "--initial-branch=nigari"},
 		[]string{"config", "user.name", "Nigari"},
 		[]string{"config", "user.email", "nigari@invalid"},
 		[]string{"config", "gc.auto", "0"},
+	); err != nil {
+		return err
+	}
+	return p.commitRelease(p.upstream.Version, upstreamTag)
+}
+
+// commitRelease commits and tags the tree's files, which are an unpatched release.
+func (p *project) commitRelease(version, tag string) error {
+	return p.gitEach(
 		[]string{"add", "--all", "--force"},
-		[]string{"commit", "--quiet", "--message", "OpenTofu " + p.upstream.Version},
-		[]string{"tag", upstreamTag},
+		[]string{"commit", "--quiet", "--message", "OpenTofu " + version},
+		[]string{"tag", "--force", tag},
 	)
+}
+
+// startsFrom reports whether the tree's commits stand on the release with this tag.
+func (p *project) startsFrom(tag string) bool {
+	_, err := p.git("merge-base", "--is-ancestor", tag, "HEAD")
+	return err == nil
 }
 
 func (p *project) isDirty() (bool, error) {
