@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -51,6 +53,11 @@ func (s *scanned) syntaxProblem(text string, diags hcl.Diagnostics) (problem, *s
 		if offset < found.offset {
 			found = problem{offset: offset, notes: []string{sentence(diag)}}
 		}
+	}
+
+	if r, _ := utf8.DecodeRuneInString(text[min(found.offset, len(text)):]); r > unicode.MaxASCII && unicode.In(r, unicode.Z, unicode.Cf) {
+		found.notes = append(found.notes, fmt.Sprintf("It is the invisible %U, as from pasted text. Type a plain space instead.", r))
+		return found, nil
 	}
 
 	seq := s.sequences.at(found.offset)

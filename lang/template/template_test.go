@@ -101,6 +101,9 @@ func TestMessages(t *testing.T) {
 		{"a\nb ${cluster\n", syntax + `  line 2, column 3: b ${cluster
     There is no closing brace for this interpolation sequence before the end of the file. This might be caused by incorrect nesting inside the given expression.
     If it is meant for a shell or another language, write $${`},
+		{"${\u00a0cluster}", syntax + "  line 1, column 3: ${\u00a0cluster}" + `
+    This character is not used within the language.
+    It is the invisible U+00A0, as from pasted text. Type a plain space instead`},
 		{"a\n%{ for x in list }\nb\n", syntax + `  line 2, column 1: %{ for x in list }
     The for directive is missing its corresponding endfor directive`},
 		{"a\n%{ for x in list }${x.y}%{ endfor }${password}", failed + `  line 2, column 22: %{ for x in list }${x.y}%{ endfor }${password}
