@@ -12,6 +12,9 @@ func (p *project) apply() error {
 	if err := p.applySeries(); err != nil {
 		return err
 	}
+	if !p.startsFrom(upstreamTag) {
+		p.say("Note: " + errUpgrading.Error() + ".")
+	}
 	return p.writeWorkspace()
 }
 

@@ -27,8 +27,10 @@ type goMod struct {
 	Go      string
 	GoDebug []struct{ Key, Value string }
 	Require []moduleVersion
-	Replace []struct{ Old, New moduleVersion }
+	Replace []replacement
 }
+
+type replacement struct{ Old, New moduleVersion }
 
 type moduleVersion struct{ Path, Version string }
 

@@ -26,6 +26,9 @@ func (p *project) install(prefix string) error {
 	if err := p.apply(); err != nil {
 		return err
 	}
+	if err := p.verifySeries(); err != nil {
+		return err
+	}
 	binary := filepath.Join(dir, host.executable("tofu"))
 	if err := p.compile(binary, host, p.path(treeDir), p.path(workspaceFile)); err != nil {
 		return err

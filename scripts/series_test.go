@@ -60,8 +60,8 @@ func (f fixture) commit(name, text, message string) {
 	f.must(f.gitEach([]string{"add", "--all"}, []string{"commit", "--message", message}))
 }
 
-func (f fixture) editPatch(old, replacement string) {
-	f.write(f.path("patches", "change-a-line.patch"), strings.Replace(f.read("patches", "change-a-line.patch"), old, replacement, 1))
+func (f fixture) editPatch(old, edited string) {
+	f.write(f.path("patches", "change-a-line.patch"), strings.Replace(f.read("patches", "change-a-line.patch"), old, edited, 1))
 }
 
 func TestApplyThenExportChangesNoByte(t *testing.T) {

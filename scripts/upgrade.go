@@ -4,17 +4,19 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+	"strings"
 )
 
 // upgrade rebases the series onto another release, and moves the pin. The pin
 // and patches/ change last, so until then "make discard" undoes everything.
 func (p *project) upgrade(version string) error {
-	if version == "" {
-		return errors.New(`name the release, as in "make upgrade TO=` + p.upstream.Version + `"`)
+	if !strings.HasPrefix(version, "v") {
+		return errors.New(`name the release by its tag, as in "make upgrade TO=vX.Y.Z". The pin is at ` + p.upstream.Version)
 	}
 	next, err := download(p.root, upstreamModule+"@"+version)
 	if err != nil {
-		return err
+		return fmt.Errorf("%w\nCheck that OpenTofu has a release %s. Nothing has changed", err, version)
 	}
 	if next.Version == p.upstream.Version {
 		p.say("The pin is at " + next.Version + " already.")
@@ -91,7 +93,9 @@ func (p *project) movePin(next release) error {
 		return err
 	}
 	for _, r := range ours.Replace {
-		edit = append(edit, "-dropreplace="+r.Old.String())
+		if !slices.ContainsFunc(mod.Replace, func(kept replacement) bool { return kept.Old == r.Old }) {
+			edit = append(edit, "-dropreplace="+r.Old.String())
+		}
 	}
 	for _, r := range mod.Replace {
 		edit = append(edit, "-replace="+r.Old.String()+"="+r.New.String())

@@ -27,8 +27,8 @@ func (f fixture) isAt(version, output string) {
 
 func TestUpgradeAndBack(t *testing.T) {
 	f := upgradeFixture(t)
-	f.refuses(f.upgrade(""), "TO=v1.0.0")
-	f.refuses(f.upgrade("v1.9.9"), "downloading OpenTofu", "v1.9.9")
+	f.refuses(f.upgrade("1.1.0"), "TO=vX.Y.Z", "v1.0.0")
+	f.refuses(f.upgrade("v1.9.9"), "has a release v1.9.9")
 	f.must(f.upgrade("v1.1.0"))
 	f.must(f.verifySeries())
 	f.isAt("v1.1.0", "patched graph\nsecond\nthird\nfourth\nnewer\n")
@@ -61,6 +61,7 @@ func TestUpgradeGoesOnFromAConflict(t *testing.T) {
 	f.write(f.path(treeDir, "cmd/tofu/main.go"), strings.Replace(madeUpMain, `"first"`, `hook, "resolved"`, 1))
 	f.must(f.gitEach([]string{"add", "--all"}, []string{"-c", "core.editor=true", "rebase", "--continue"}))
 	f.refuses(f.export(), "on its way to another release") // It would take the release for a patch.
+	f.refuses(f.install(t.TempDir()), "on its way to another release")
 	f.must(f.upgrade("v1.2.0"))
 	f.isAt("v1.2.0", "patched graph resolved\nsecond\nthird\nfourth\nlast\n")
 }

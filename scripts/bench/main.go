@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 )
 
 // row compares Nigari on a workload with a reference.
@@ -71,11 +72,12 @@ func run(m *meter, only string) error {
 	}
 	nigari, stock := filepath.Join(bin, "tofu"), filepath.Join(bin, "tofu-stock")
 
-	report := "| Workload | Against | CPU seconds | Result | Floor | Peak MB |\n|---|---|---|---|---|---|\n"
-	for _, r := range table(nigari, stock) {
-		if !filter.MatchString(r.title + " against " + r.against) {
-			continue
-		}
+	rows := slices.DeleteFunc(table(nigari, stock), func(r row) bool { return !filter.MatchString(r.title + " against " + r.against) })
+	if len(rows) == 0 {
+		return fmt.Errorf("no row matches %q. The rows are in docs/performance.md", only)
+	}
+	report := "| Workload | Against | CPU seconds | Result | Must reach | Peak MB |\n|---|---|---|---|---|---|\n"
+	for _, r := range rows {
 		ours, err := m.measure(r.nigari)
 		if err != nil {
 			return err
@@ -85,8 +87,13 @@ func run(m *meter, only string) error {
 			return err
 		}
 		ratio, floor := ours.seconds/theirs.seconds, ""
-		if r.limit > 0 {
-			floor = describe(r.limit)
+		switch {
+		case r.limit == 1:
+			floor = "no slower"
+		case r.limit > 1:
+			floor = fmt.Sprintf("at most %g times", r.limit)
+		case r.limit > 0:
+			floor = fmt.Sprintf("%.0f times faster", 1/r.limit)
 		}
 		if r.limit > 0 && ratio > r.limit {
 			floor += ": **missed**"
