@@ -18,6 +18,14 @@ func (p *project) apply() error {
 	return p.writeWorkspace()
 }
 
+// applyExported is apply, but refuses a tree that holds anything else than patches/.
+func (p *project) applyExported() error {
+	if err := p.apply(); err != nil {
+		return err
+	}
+	return p.verifySeries()
+}
+
 // applySeries leaves alone a tree that already started from this series, with
 // whatever work it holds.
 func (p *project) applySeries() error {

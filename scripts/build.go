@@ -43,7 +43,11 @@ func (p *project) build() error {
 	if err := p.apply(); err != nil {
 		return err
 	}
-	return p.compile(p.binary("tofu"), host, p.path(treeDir), p.path(workspaceFile))
+	return p.compilePatched(p.binary("tofu"), host)
+}
+
+func (p *project) compilePatched(binary string, t platform) error {
+	return p.compile(binary, t, p.path(treeDir), p.path(workspaceFile))
 }
 
 // stock compiles the release where the module cache has it, as its own main module.

@@ -23,10 +23,7 @@ func (p *project) dist(list string) error {
 	if err != nil {
 		return err
 	}
-	if err := p.apply(); err != nil {
-		return err
-	}
-	if err := p.verifySeries(); err != nil {
+	if err := p.applyExported(); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(p.path("dist"), 0o755); err != nil {
@@ -60,7 +57,7 @@ func (p *project) dist(list string) error {
 func (p *project) contents(t platform) ([]member, error) {
 	name := t.executable("tofu")
 	path := p.path(".build", t.os+"_"+t.arch, name)
-	if err := p.compile(path, t, p.path(treeDir), p.path(workspaceFile)); err != nil {
+	if err := p.compilePatched(path, t); err != nil {
 		return nil, err
 	}
 	binary, binaryErr := os.ReadFile(path)

@@ -51,8 +51,9 @@ var blobHashes = regexp.MustCompile(`(?m)^index [0-9a-f]+\.\.[0-9a-f]+.*\n`)
 
 // formatSeries renders the tree's commits as patches named after their subjects.
 func (p *project) formatSeries() (series, error) {
-	if !p.startsFrom(upstreamTag) {
-		return nil, errUpgrading
+	commits, err := p.commits()
+	if err != nil {
+		return nil, err
 	}
 	if p.isMidway() {
 		return nil, errors.New(`a "git am" or "git rebase" has stopped in ` + treeDir + `. Finish it there, then run "make export"`)
@@ -61,10 +62,6 @@ func (p *project) formatSeries() (series, error) {
 		return nil, err
 	} else if dirty {
 		return nil, errors.New(treeDir + ` has uncommitted changes. Commit or stash them there, then run "make export"`)
-	}
-	commits, err := p.commits()
-	if err != nil {
-		return nil, err
 	}
 	var s series
 	for _, commit := range commits {
@@ -86,7 +83,11 @@ func (p *project) formatSeries() (series, error) {
 }
 
 // commits lists the commits on top of the release, oldest first.
+// During an upgrade that range would hold the next release itself.
 func (p *project) commits() ([]string, error) {
+	if !p.startsFrom(upstreamTag) {
+		return nil, errUpgrading
+	}
 	out, err := p.git("rev-list", "--reverse", upstreamTag+"..HEAD")
 	return strings.Fields(out), err
 }

@@ -15,9 +15,6 @@ func (p *project) footprint(w io.Writer) error {
 	if err := p.applySeries(); err != nil {
 		return err
 	}
-	if !p.startsFrom(upstreamTag) {
-		return errUpgrading
-	}
 	commits, err := p.commits()
 	if err != nil {
 		return err

@@ -23,14 +23,11 @@ func (p *project) install(prefix string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	if err := p.apply(); err != nil {
-		return err
-	}
-	if err := p.verifySeries(); err != nil {
+	if err := p.applyExported(); err != nil {
 		return err
 	}
 	binary := filepath.Join(dir, host.executable("tofu"))
-	if err := p.compile(binary, host, p.path(treeDir), p.path(workspaceFile)); err != nil {
+	if err := p.compilePatched(binary, host); err != nil {
 		return err
 	}
 	p.say("Installed " + binary + ".")

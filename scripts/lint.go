@@ -17,10 +17,7 @@ const driversModule = "e2e/drivers"
 
 // lint checks the series, our packages, and the lines that the series adds.
 func (p *project) lint() error {
-	if err := p.apply(); err != nil {
-		return err
-	}
-	if err := p.verifySeries(); err != nil {
+	if err := p.applyExported(); err != nil {
 		return err
 	}
 	files, err := p.changedFiles("AM", "*.go")
