@@ -30,8 +30,18 @@ func (p *project) testUpstream() error {
 		return err
 	}
 	p.say("Running upstream's core suites on the patched tree. This takes about ten minutes.")
-	args := []string{"test", "-timeout=30m", "-skip=" + exactly(failOnStock)}
-	return stream(p.goInTree(append(args, coreSuites...)...))
+	return p.testInTree(coreSuites, "-timeout=30m", "-skip="+exactly(failOnStock))
+}
+
+var tofuSetting = regexp.MustCompile(`^(TF|TOFU|OPENTOFU|TERRAFORM|OTEL)_`)
+
+// testInTree runs go test in the patched tree, without the user's settings for
+// tofu. Upstream's tests start tofu with their own environment and compare all
+// that it prints, and some go to the network when TF_ACC is set.
+func (p *project) testInTree(packages []string, flags ...string) error {
+	cmd := p.goInTree(slices.Concat([]string{"test"}, flags, packages)...)
+	cmd.Env = append(slices.DeleteFunc(cmd.Env, tofuSetting.MatchString), "TF_CLI_CONFIG_FILE="+os.DevNull)
+	return stream(cmd)
 }
 
 var testFunction = regexp.MustCompile(`(?m)^func (Test\w+)\(`)
@@ -58,7 +68,7 @@ func (p *project) testPatches() error {
 	if len(names) == 0 {
 		return errors.New("the series adds no tests")
 	}
-	return stream(p.goInTree(append([]string{"test", "-run=" + exactly(names)}, packagesOf(files)...)...))
+	return p.testInTree(packagesOf(files), "-run="+exactly(names))
 }
 
 // changedFiles lists the files matching pattern that differ from the release
