@@ -66,8 +66,14 @@ func run(m *meter, only string) error {
 	if err != nil {
 		return err
 	}
-	bin, err := filepath.Abs("bin")
+	// Both run from fresh copies. How much of a binary counts as resident depends on
+	// how it came into the page cache: on Linux one just linked weighs 15 MB more.
+	bin, err := os.MkdirTemp("", "nigari-bench")
 	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(bin) }()
+	if err := os.CopyFS(bin, os.DirFS("bin")); err != nil {
 		return err
 	}
 	nigari, stock := filepath.Join(bin, "tofu"), filepath.Join(bin, "tofu-stock")
