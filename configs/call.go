@@ -113,7 +113,8 @@ func (c *Call) decodeInherits(body hcl.Body) hcl.Diagnostics {
 		}
 		diags = diags.Extend(moreDiags)
 	}
-	return diags
+	// Which variables are secret is not known until the base is loaded.
+	return valueLines(body).hide(diags)
 }
 
 // RefuseBlock reports an inherits block in a module without the flag. It lets

@@ -15,6 +15,7 @@ type Refinement struct {
 	Default        *Default // nil if not stated, as is the next
 	ElementDefault *Default
 	merge          hclBool
+	values         lines
 
 	// Validations are left for OpenTofu to decode.
 	Validations hcl.Blocks
@@ -78,7 +79,7 @@ var keptSchemas = map[string]*hcl.BodySchema{
 }
 
 func decodeRefinement(block *hcl.Block) (*Refinement, hcl.Diagnostics) {
-	r := &Refinement{}
+	r := &Refinement{values: valueLines(block.Body)}
 	content, diags := r.decode(block, refinementSchema)
 	r.Default = decodeDefault(content.Attributes["default"])
 	r.ElementDefault = decodeDefault(content.Attributes["element_default"])

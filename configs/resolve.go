@@ -26,11 +26,13 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 		diags = diags.Extend(m.transformVariables(c, provided, reserved))
 		diags = diags.Extend(c.checkRefinedVariables(m))
 	}
+	secret := lines{}
 	for _, c := range calls {
 		m.withholdFromBase(c)
 		diags = diags.Extend(m.inheritOutputs(c, root))
+		maps.Copy(secret, c.secretLines())
 	}
-	return diags
+	return secret.hide(diags)
 }
 
 // forwardVariables handles the base's variables that the call does not set.
