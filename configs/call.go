@@ -126,7 +126,7 @@ func RefuseBlock(body hcl.Body) hcl.Diagnostics {
 	}
 	content, _, _ := body.PartialContent(callSchema)
 	if blocks := content.Blocks.OfType("inherits"); len(blocks) > 0 {
-		return hcl.Diagnostics{notEnabled(blocks[0].DefRange)}
+		return valueLines(blocks[0].Body).hide(hcl.Diagnostics{notEnabled(blocks[0].DefRange)})
 	}
 	return nil
 }
@@ -140,11 +140,11 @@ func RefuseArgument(body hcl.Body, enabled bool) hcl.Diagnostics {
 		return nil
 	}
 	if enabled {
-		return hcl.Diagnostics{failure(argument.NameRange, "Unsupported argument",
-			`inherits is a block, not an argument. Write "inherits {" without the equals sign.`)}
+		return hcl.Diagnostics{hideIf(hasItems(argument.Expr), failure(argument.NameRange, "Unsupported argument",
+			`inherits is a block, not an argument. Write "inherits {" without the equals sign.`))}
 	}
 	if content, _, diags := body.PartialContent(callSchema); !diags.HasErrors() && len(content.Blocks.OfType("inherits")) > 0 {
-		return hcl.Diagnostics{notEnabled(argument.NameRange)}
+		return hcl.Diagnostics{hideIf(hasItems(argument.Expr), notEnabled(argument.NameRange))}
 	}
 	return nil
 }

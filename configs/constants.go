@@ -51,7 +51,8 @@ func decodeBool(attr *hcl.Attribute) (hclBool, hcl.Diagnostics) {
 	}
 	val, diags := constant(attr.Name, attr.Expr, cty.Bool)
 	if diags.HasErrors() {
-		return hclBool{}, diags
+		// It may be the variable's value, as in sensitive = "text".
+		return hclBool{}, linesOf(attr.Range).hide(diags)
 	}
 	return hclBool{val.True(), true, attr.Range}, nil
 }

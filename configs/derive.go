@@ -83,7 +83,7 @@ func (v *Variable) checkDefault(d *Default, val cty.Value) hcl.Diagnostics {
 		ty, _ = lang.HasElements(ty)
 	}
 	if problems := lang.CheckPartial(ty, v.withheldFromErrors(val)); len(problems) > 0 {
-		return hcl.Diagnostics{v.invalidDefault(d, strings.Join(problems, "\n"))}
+		return hcl.Diagnostics{hideIf(val.ContainsMarked(), v.invalidDefault(d, strings.Join(problems, "\n")))}
 	}
 	return nil
 }
@@ -100,7 +100,7 @@ func (v *Variable) withheldFromErrors(val cty.Value) cty.Value {
 }
 
 func (v *Variable) incompleteDefault(err error, val cty.Value) *hcl.Diagnostic {
-	return v.invalidDefault(v.Refinement.Default, "It does not fit the type: "+lang.Unsuitable(err, v.withheldFromErrors(val))+".")
+	return hideIf(val.ContainsMarked(), v.invalidDefault(v.Refinement.Default, fmt.Sprintf("It does not fit the type: %s.", err)))
 }
 
 func (v *Variable) invalidDefault(d *Default, problem string) *hcl.Diagnostic {

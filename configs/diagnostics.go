@@ -8,10 +8,15 @@ import (
 
 // HiddenSource, as the Extra of a diagnostic, says that the line it points at
 // may hold a secret. The position is shown, and the text is not.
-type HiddenSource struct{}
+type HiddenSource struct {
+	inner any // the Extra that it replaced, whose type is OpenTofu's choice
+}
 
 // DiagnosticHidesSource is how the renderer recognises the marker.
 func (HiddenSource) DiagnosticHidesSource() {}
+
+// UnwrapDiagnosticExtra is how OpenTofu finds its own Extra behind the marker.
+func (h HiddenSource) UnwrapDiagnosticExtra() any { return h.inner }
 
 func failure(subject hcl.Range, summary, detail string) *hcl.Diagnostic {
 	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: summary, Detail: detail, Subject: &subject}
@@ -19,8 +24,8 @@ func failure(subject hcl.Range, summary, detail string) *hcl.Diagnostic {
 
 // hideIf marks a diagnostic that points at the value of a secret variable.
 func hideIf(secret bool, diag *hcl.Diagnostic) *hcl.Diagnostic {
-	if secret {
-		diag.Extra = HiddenSource{}
+	if _, hidden := diag.Extra.(HiddenSource); secret && !hidden {
+		diag.Extra = HiddenSource{diag.Extra}
 	}
 	return diag
 }

@@ -101,7 +101,11 @@ func (v *Variable) view(in Input) (cty.Value, error) {
 		if v.TypeDefaults != nil && !val.IsNull() {
 			val = v.TypeDefaults.Apply(val)
 		}
-		return convert.Convert(val, v.viewType)
+		converted, err := convert.Convert(val, v.viewType)
+		if err != nil {
+			err = errors.New(lang.Unsuitable(err, v.viewType, v.withheldFromErrors(val)))
+		}
+		return converted, err
 	case !below.Required():
 		return below.Default, nil
 	case in.IsSet():
@@ -116,5 +120,5 @@ func (v *Variable) unsuitable(err error, in Input) hcl.Diagnostics {
 			"The variable %q, declared at %s, is required, and null does not count as a value for it. Give it one.", v.Name, Place(v.DeclRange)))
 	}
 	return in.Origin.failure("Invalid value for input variable", fmt.Sprintf(
-		"The given value is not suitable for var.%s declared at %s: %s.", v.Name, v.DeclRange, lang.Unsuitable(err, v.withheldFromErrors(in.Value))))
+		"The given value is not suitable for var.%s declared at %s: %s.", v.Name, v.DeclRange, err))
 }

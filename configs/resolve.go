@@ -26,13 +26,11 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 		diags = diags.Extend(m.transformVariables(c, provided, reserved))
 		diags = diags.Extend(c.checkRefinedVariables(m))
 	}
-	secret := lines{}
 	for _, c := range calls {
 		m.withholdFromBase(c)
 		diags = diags.Extend(m.inheritOutputs(c, root))
-		maps.Copy(secret, c.secretLines())
 	}
-	return secret.hide(diags)
+	return m.HideSecrets(diags)
 }
 
 // forwardVariables handles the base's variables that the call does not set.

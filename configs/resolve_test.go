@@ -78,10 +78,10 @@ func TestDiagnostics(t *testing.T) {
 		{inherits(`variable "name" { deprecated = " " }`), "a.tf:2: Invalid `deprecated` value: The \"deprecated\" argument must not be empty. Say what to use instead."},
 		{inherits(`variable "name" { default = null }`), `a.tf:2: Invalid default value for variable: This default does not suit the variable "name", declared at base.tf:1. Change it to match that declaration. It is null, and the variable has nullable = false.`},
 		{inherits(`variable "each" { default = { a = 1 } }`), `a.tf:2: Invalid default value for variable: This default does not suit the variable "each", declared at base.tf:3. Change it to match that declaration. It does not fit the type: attribute "b" is required.`},
-		{inherits(`variable "key" { default = { hunter2 = [] } }`), `a.tf:2 (hidden): Invalid default value for variable: This default does not suit the variable "key", declared at base.tf:4. Change it to match that declaration. It does not fit the type: a part of it has the wrong type, and is not named because the value is sensitive or ephemeral.`},
+		{inherits(`variable "key" { default = { hunter2 = [] } }`), `a.tf:2 (hidden): Invalid default value for variable: This default does not suit the variable "key", declared at base.tf:4. Change it to match that declaration. It does not fit the type: string required at [*].`},
 		{inherits(`variable "name" { merge = true }`), `a.tf:2: Variable cannot be merged: Only maps and objects merge, and the type of "name", declared at base.tf:1, is string. Remove merge: the caller's value then replaces the default.`},
 		{inherits(`variable "each" { element_default = {} }`), `a.tf:2: Variable has no elements: element_default is for maps, lists and sets, and the type of "each", declared at base.tf:3, is object. Use default instead.`},
-		{inherits(`variable "name" { default = var.name }`), `a.tf:2: Cycle in computed defaults: A default is ordered after all that it reads, even when the caller gives a value, and these need each other: var.name needs var.name (a.tf:2) Remove one of these references, for example by making a default constant.`},
+		{inherits(`variable "name" { default = var.name }`), `a.tf:2 (hidden): Cycle in computed defaults: A default is ordered after all that it reads, even when the caller gives a value, and these need each other: var.name needs var.name (a.tf:2) Remove one of these references, for example by making a default constant.`},
 	} {
 		_, diags := wrap(t, c.body)
 		if diff := cmp.Diff([]string{c.want}, describe(diags)); diff != "" {

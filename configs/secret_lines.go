@@ -16,11 +16,19 @@ type line struct {
 	number   int
 }
 
-// withoutValue are the names in an inherits block that never hold a variable's
-// value. Any other may, also one that is misspelled or misplaced.
+func linesOf(rng hcl.Range) lines {
+	found := lines{}
+	for n := rng.Start.Line; n <= rng.End.Line; n++ {
+		found[line{rng.Filename, n}] = true
+	}
+	return found
+}
+
+// withoutValue are the arguments in an inherits block that hold no variable's value,
+// unless they are given an object. Any other may, misspelled or misplaced.
 var withoutValue = []string{
-	"variables", "except_variables", "outputs", "except_outputs", "prefix", "output", "validation",
-	"description", "deprecated", "sensitive", "merge", "type", "ephemeral", "nullable", "const",
+	"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
+	"description", "deprecated", "sensitive", "merge", "type", "ephemeral", "nullable", "const", "depends_on",
 }
 
 // valueLines returns the lines on which a body may give a variable's value.
@@ -28,18 +36,33 @@ func valueLines(body hcl.Body) lines {
 	found := lines{}
 	attributes, _ := body.JustAttributes() // which, in JSON syntax, include the blocks
 	for name, attr := range attributes {
-		for n := attr.Range.Start.Line; n <= attr.Range.End.Line && !slices.Contains(withoutValue, name); n++ {
-			found[line{attr.Range.Filename, n}] = true
+		if !slices.Contains(withoutValue, name) || hasItems(attr.Expr) {
+			maps.Copy(found, linesOf(attr.Range))
 		}
 	}
 	if native, ok := body.(*hclsyntax.Body); ok {
 		for _, block := range native.Blocks {
-			if !slices.Contains(withoutValue, block.Type) {
-				maps.Copy(found, valueLines(block.Body))
-			}
+			maps.Copy(found, valueLines(block.Body))
 		}
 	}
 	return found
+}
+
+// hasItems reports whether expr is written as an object that is not empty.
+func hasItems(expr hcl.Expression) bool {
+	items, _ := hcl.ExprMap(expr)
+	return len(items) > 0
+}
+
+// HideSecrets marks the diagnostics that would show a line on which a nested
+// block gives a value to a secret variable.
+func (m *Module) HideSecrets(diags hcl.Diagnostics) hcl.Diagnostics {
+	for _, c := range m.Calls {
+		if c.Base != nil && len(diags) > 0 {
+			c.secretLines().hide(diags)
+		}
+	}
+	return diags
 }
 
 // secretLines returns the lines on which the nested blocks give a value to a
@@ -65,9 +88,11 @@ func (c *Call) secretLines() lines {
 // hide marks the diagnostics that would show one of the lines.
 func (l lines) hide(diags hcl.Diagnostics) hcl.Diagnostics {
 	for _, diag := range diags {
-		if shown := diag.Subject; shown != nil {
-			for n := shown.Start.Line; n <= shown.End.Line; n++ {
-				hideIf(l[line{shown.Filename, n}], diag)
+		for _, shown := range []*hcl.Range{diag.Subject, diag.Context} {
+			if shown != nil {
+				for each := range linesOf(*shown) {
+					hideIf(l[each], diag)
+				}
 			}
 		}
 	}

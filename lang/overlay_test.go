@@ -65,13 +65,15 @@ func TestOverlayElements(t *testing.T) {
 func TestCheckPartial(t *testing.T) {
 	const ty = `map(object({a = string, list = list(object({size = number}))}))`
 	for source, want := range map[string]string{
-		`{k = {}}`:                       ``,
-		`dynamic`:                        ``,
-		`{k = {list = [{sise = 1}]}}`:    `The type has no attribute "sise" at ["k"].list[0]. Did you mean "size"?`,
-		`{k = object}`:                   `The type has no attribute "z" at ["k"]. Did you mean "a"?`,
-		`secret({hidden = {other = 1}})`: `The sensitive or ephemeral value has an attribute that the type lacks.`,
-		`{k = {list = [{size = "x"}]}}`:  `It does not fit the type: at ["k"].list[0].size, a number is required.`,
-		`secret({hidden = []})`:          `It does not fit the type: a part of it has the wrong type, and is not named because the value is sensitive or ephemeral.`,
+		`{k = {}}`:                              ``,
+		`dynamic`:                               ``,
+		`{k = {list = [{sise = 1}]}}`:           `The type has no attribute "sise" at ["k"].list[0]. Did you mean "size"?`,
+		`{k = object}`:                          `The type has no attribute "z" at ["k"]. Did you mean "a"?`,
+		`secret({hidden = {other = 1}})`:        `The sensitive or ephemeral value has an attribute that the type lacks.`,
+		`{k = {list = [{size = "x"}]}}`:         `It does not fit the type: at ["k"].list[0].size, a number is required.`,
+		`secret({hidden = []})`:                 `It does not fit the type: object required at [*].`,
+		`secret([])`:                            `It does not fit the type: map of object required.`,
+		`{k = secret({list = [{size = "x"}]})}`: `It does not fit the type: number required at [*].list[*].size.`,
 	} {
 		if got := strings.Join(CheckPartial(constraint(t, ty), value(t, source)), "\n"); got != want {
 			t.Errorf("%s:\n got %s\nwant %s", source, got, want)

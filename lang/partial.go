@@ -44,41 +44,12 @@ func CheckPartial(ty cty.Type, val cty.Value) []string {
 	if problems := extraAttributes(ty, val, ""); len(problems) > 0 {
 		return problems
 	}
-	_, err := convert.Convert(val, Partial(ty))
+	partial := Partial(ty)
+	_, err := convert.Convert(val, partial)
 	if err == nil {
 		return nil
 	}
-	return []string{"It does not fit the type: " + Unsuitable(err, val) + "."}
-}
-
-// Unsuitable describes why val could not be converted, with the place in val.
-func Unsuitable(err error, val cty.Value) string {
-	if hasMarkedKeys(val) {
-		return "a part of it has the wrong type, and is not named because the value is sensitive or ephemeral"
-	}
-	pathErr, ok := err.(cty.PathError) //nolint:errorlint // A wrapped one has its path in the message already.
-	if !ok || len(pathErr.Path) == 0 {
-		return err.Error()
-	}
-	place := ""
-	for _, step := range pathErr.Path {
-		switch step := step.(type) {
-		case cty.GetAttrStep:
-			place += "." + step.Name
-		case cty.IndexStep:
-			place += index(step.Key)
-		}
-	}
-	return fmt.Sprintf("at %s, %s", place, err)
-}
-
-func hasMarkedKeys(val cty.Value) bool {
-	for _, part := range cty.DeepValues(val) {
-		if part.IsMarked() && part.IsKnown() && !part.Type().IsPrimitiveType() {
-			return true
-		}
-	}
-	return false
+	return []string{"It does not fit the type: " + Unsuitable(err, partial, val) + "."}
 }
 
 func extraAttributes(ty cty.Type, val cty.Value, place string) []string {
