@@ -79,7 +79,7 @@ func (l *layer) value(d *Default) cty.Value {
 	}
 	val, diags := l.scope.Eval(d.Expr)
 	if len(diags) > 0 && (Origin{Range: d.Expr.Range(), Secret: l.Secret()}).HidesSource() {
-		linesOf(d.Expr.Range()).hide(diags)
+		diags = linesOf(d.Expr.Range()).hide(diags)
 	}
 	if !diags.HasErrors() {
 		diags = diags.Extend(l.checkDefault(d, val))

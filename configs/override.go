@@ -8,7 +8,7 @@ func ExplainOverrides(diags hcl.Diagnostics) {
 	for _, diag := range diags {
 		switch diag.Summary {
 		case "Missing base variable declaration to override":
-			hideIf(true, diag) // The line may hold the default of an inherited secret.
+			diag.Extra = HiddenSource{} // The line may hold the default of an inherited secret.
 			fallthrough
 		case "Missing base output definition to override":
 			diag.Detail += "\n\nTo change an inherited one, move this block into the inherits block of the module call."

@@ -75,7 +75,8 @@ func (m *Module) CheckCycles() hcl.Diagnostics {
 	visit = func(ref reference) {
 		if depth[ref] > 0 {
 			cycle := slices.Clone(path[depth[ref]-1:])
-			diags = diags.Append(hideIf(true, Cycle(cycle))) // No base is loaded yet to say what is secret.
+			// No base is loaded yet to say what is secret.
+			diags = diags.Append(hideIf(true, Cycle(cycle)))
 			depth[ref] = -1 // One report for each object is enough.
 		}
 		if depth[ref] != 0 {

@@ -59,7 +59,7 @@ func hasItems(expr hcl.Expression) bool {
 func (m *Module) HideSecrets(diags hcl.Diagnostics) hcl.Diagnostics {
 	for _, c := range m.Calls {
 		if c.Base != nil && len(diags) > 0 {
-			c.secretLines().hide(diags)
+			diags = c.secretLines().hide(diags)
 		}
 	}
 	return diags
@@ -87,11 +87,11 @@ func (c *Call) secretLines() lines {
 
 // hide marks the diagnostics that would show one of the lines.
 func (l lines) hide(diags hcl.Diagnostics) hcl.Diagnostics {
-	for _, diag := range diags {
+	for i, diag := range diags {
 		for _, shown := range []*hcl.Range{diag.Subject, diag.Context} {
 			if shown != nil {
 				for each := range linesOf(*shown) {
-					hideIf(l[each], diag)
+					diags[i] = hideIf(l[each], diag)
 				}
 			}
 		}
