@@ -59,11 +59,14 @@ func ExplainReference(detail string, subject hcl.Range, sources map[string]*hcl.
 	}
 	var root hclsyntax.Node
 	isBad := at(subject)
-	if strings.HasSuffix(subject.Filename, ".json") {
+	switch body, isParsed := file.Body.(*hclsyntax.Body); {
+	case isParsed:
+		root = body
+	case strings.HasSuffix(subject.Filename, ".json"):
 		// Positions inside a JSON string are rough, so any bare name will do.
 		root, _ = hclsyntax.ParseTemplate([]byte(stringAt(file.Bytes, subject.Start.Byte)), "", hcl.InitialPos)
 		isBad = func(t hcl.Traversal) bool { return len(t) == 1 }
-	} else {
+	default: // OpenTofu keeps only the text of a .tfvars file.
 		parsed, _ := hclsyntax.ParseConfig(file.Bytes, subject.Filename, hcl.InitialPos)
 		root = parsed.Body.(*hclsyntax.Body)
 	}
