@@ -1,8 +1,6 @@
 package main
 
 import (
-	"archive/zip"
-	"bytes"
 	"io"
 	"os/exec"
 	"path/filepath"
@@ -32,17 +30,14 @@ func releasesFixture(t *testing.T, mains map[string]string) fixture {
 	t.Setenv("GOFLAGS", "-modcacherw -trimpath -buildvcs=false")
 	const mod = "module " + upstreamModule + "\n\ngo 1.24\n"
 	for version, main := range mains {
-		var packed bytes.Buffer
-		w := zip.NewWriter(&packed)
+		var members []member
 		for name, text := range map[string]string{"go.mod": mod, "LICENSE": "Upstream's notice", "cmd/tofu/main.go": main} {
-			entry, err := w.Create(upstreamModule + "@" + version + "/" + name)
-			f.must(err)
-			_, err = io.WriteString(entry, text)
-			f.must(err)
+			members = append(members, member{upstreamModule + "@" + version + "/" + name, 0o644, []byte(text)})
 		}
-		f.must(w.Close())
+		packed, err := packZip(members)
+		f.must(err)
 		base := filepath.Join(proxy, upstreamModule, "@v", version)
-		f.write(base+".zip", packed.String())
+		f.write(base+".zip", string(packed))
 		f.write(base+".mod", mod)
 		f.write(base+".info", `{"Version":"`+version+`"}`)
 	}

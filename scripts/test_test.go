@@ -22,7 +22,7 @@ func TestRecord(t *testing.T) {
 `
 
 func TestUsersSettingsStayOutOfTheTreesTests(t *testing.T) {
-	f := releasesFixture(t, map[string]string{"v1.0.0": madeUpMain})
+	f := shippingFixture(t)
 	f.commit("cmd/tofu/record_test.go", recordingTest, "Add a test")
 	f.must(f.export())
 	for _, name := range []string{"TF_CLI_CONFIG_FILE", "TF_ACC", "TF_VAR_name", "TOFU_CPU_PROFILE"} {
