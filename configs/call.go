@@ -113,6 +113,9 @@ func (c *Call) decodeInherits(body hcl.Body) hcl.Diagnostics {
 		}
 		diags = diags.Extend(moreDiags)
 	}
+	if len(diags) == 0 {
+		return nil
+	}
 	// Which variables are secret is not known until the base is loaded.
 	return valueLines(body).hide(diags)
 }

@@ -45,9 +45,9 @@ func (v *Variable) refine() hcl.Diagnostics {
 			v.Base.Name, Place(v.DeclRange), v.Type.FriendlyNameForConstraint())))
 	}
 	if _, ok := lang.HasElements(v.Type); r.ElementDefault != nil && !ok {
-		return diags.Append(hideIf(v.Secret(), failure(r.ElementDefault.Expr.Range(), "Variable has no elements", fmt.Sprintf(
+		return diags.Append(failure(r.ElementDefault.Expr.Range(), "Variable has no elements", fmt.Sprintf(
 			"element_default is for maps, lists and sets, and the type of %q, declared at %s, is %s. Use default instead.",
-			v.Base.Name, Place(v.DeclRange), v.Type.FriendlyNameForConstraint()))))
+			v.Base.Name, Place(v.DeclRange), v.Type.FriendlyNameForConstraint())))
 	}
 	for _, d := range []*Default{r.Default, r.ElementDefault} {
 		if d != nil && !d.IsComputed() {
@@ -106,6 +106,10 @@ func (v *Variable) incompleteDefault(err error, val cty.Value) *hcl.Diagnostic {
 func (v *Variable) invalidDefault(d *Default, problem string) *hcl.Diagnostic {
 	return hideIf(v.Secret(), failure(d.Expr.Range(), "Invalid default value for variable", fmt.Sprintf(
 		"This %s does not suit the variable %q, declared at %s. Change it to match that declaration.\n\n%s", d.name, v.Base.Name, Place(v.DeclRange), problem)))
+}
+
+func (v *Variable) unknown() cty.Value {
+	return cty.UnknownVal(v.null().Type())
 }
 
 func (v *Variable) null() cty.Value {

@@ -22,7 +22,6 @@ type Scope interface {
 // Evaluate works out an inherited variable from what its caller gave. It
 // returns the value of var.name in the wrapper, and what the base receives.
 func (v *Variable) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Diagnostics) {
-	failed := cty.UnknownVal(v.null().Type())
 	if !given.IsSet() {
 		given.Origin = Origin{Range: v.DeclRange, Secret: given.Origin.Secret}
 	}
@@ -31,17 +30,17 @@ func (v *Variable) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Dia
 	l := layer{Variable: v, scope: scope}
 	handed := l.apply(given)
 	if l.diags.HasErrors() {
-		return failed, handed, l.diags
+		return v.unknown(), handed, l.diags
 	}
 	handed.Forwarded = given.IsSet()
 
 	if handed.IsSet() && !v.Ephemeral && scope.HasEphemeral(handed.Value) {
-		return failed, handed, handed.Origin.failure("Variable does not allow ephemeral value", fmt.Sprintf(
+		return v.unknown(), handed, handed.Origin.failure("Variable does not allow ephemeral value", fmt.Sprintf(
 			"The value used for the variable %q is ephemeral, and its declaration at %s does not allow that. Give it a value that is not.", v.Name, Place(v.DeclRange)))
 	}
 	effective, err := v.view(handed)
 	if err != nil {
-		return failed, handed, v.unsuitable(err, handed)
+		return v.unknown(), handed, v.unsuitable(err, handed)
 	}
 	if given.sensitive {
 		effective = scope.MarkSensitive(effective)

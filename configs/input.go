@@ -55,12 +55,17 @@ func (o Origin) Note() string {
 	return note
 }
 
-// HidesSource reports whether the line at Range may hold a secret. In JSON
+// hidesSource reports whether the line at Range may hold a secret. In JSON
 // that can be another variable's, because a whole file often is one line.
-func (o Origin) HidesSource() bool {
+func (o Origin) hidesSource() bool {
 	return o.Secret || strings.HasSuffix(o.Range.Filename, ".json")
 }
 
+// Hide marks a diagnostic that points at Range, if that line may hold a secret.
+func (o Origin) Hide(diag *hcl.Diagnostic) *hcl.Diagnostic {
+	return hideIf(o.hidesSource() && diag.Subject != nil && *diag.Subject == o.Range, diag)
+}
+
 func (o Origin) failure(summary, detail string) hcl.Diagnostics {
-	return hcl.Diagnostics{hideIf(o.HidesSource(), failure(o.Range, summary, detail+o.Note()))}
+	return hcl.Diagnostics{o.Hide(failure(o.Range, summary, detail+o.Note()))}
 }

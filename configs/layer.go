@@ -78,7 +78,7 @@ func (l *layer) value(d *Default) cty.Value {
 		return d.Constant
 	}
 	val, diags := l.scope.Eval(d.Expr)
-	if len(diags) > 0 && (Origin{Range: d.Expr.Range(), Secret: l.Secret()}).HidesSource() {
+	if len(diags) > 0 && (Origin{Range: d.Expr.Range(), Secret: l.Secret()}).hidesSource() {
 		diags = linesOf(d.Expr.Range()).hide(diags)
 	}
 	if !diags.HasErrors() {

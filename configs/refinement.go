@@ -15,7 +15,7 @@ type Refinement struct {
 	Default        *Default // nil if not stated, as is the next
 	ElementDefault *Default
 	merge          hclBool
-	values         lines
+	body           hcl.Body
 
 	// Validations are left for OpenTofu to decode.
 	Validations hcl.Blocks
@@ -79,7 +79,7 @@ var keptSchemas = map[string]*hcl.BodySchema{
 }
 
 func decodeRefinement(block *hcl.Block) (*Refinement, hcl.Diagnostics) {
-	r := &Refinement{values: valueLines(block.Body)}
+	r := &Refinement{body: block.Body}
 	content, diags := r.decode(block, refinementSchema)
 	r.Default = decodeDefault(content.Attributes["default"])
 	r.ElementDefault = decodeDefault(content.Attributes["element_default"])

@@ -79,7 +79,7 @@ func (c *Call) secretLines() lines {
 	found := lines{}
 	for name, r := range c.refinedVariables {
 		if v := offered[name]; r.sensitive.value || (v == nil && anySecret) || (v != nil && v.Secret()) {
-			maps.Copy(found, r.values)
+			maps.Copy(found, valueLines(r.body))
 		}
 	}
 	return found
