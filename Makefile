@@ -2,7 +2,7 @@
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -buildvcs=false
 
-SCRIPTED := build stock install dist apply export discard upgrade footprint standalone test-upstream lint
+SCRIPTED := build stock install dist apply export discard upgrade footprint standalone test-race test-upstream lint
 
 .PHONY: $(SCRIPTED) demo bench test
 

@@ -4,7 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
+	"path/filepath"
+	"strconv"
 )
 
 // apply makes the tree hold the series as commits, and makes it buildable.
@@ -47,9 +48,28 @@ func (p *project) applySeries() error {
 	if len(s) == 0 {
 		return p.writeStamp(s, "")
 	}
+	return p.commitSeries(s)
+}
+
+// commitSeries hands all patches to one "git am", so that "git am --continue"
+// after a mended patch applies the rest.
+func (p *project) commitSeries(s series) error {
+	dir, err := os.MkdirTemp(p.path(treeDir, ".git"), "mails")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
 	args := amArgs()
-	for _, each := range s {
-		args = append(args, p.path("patches", each.name))
+	for i, each := range s {
+		mail, err := p.mail(each)
+		if err != nil {
+			return err
+		}
+		file := filepath.Join(dir, strconv.Itoa(i))
+		if err := os.WriteFile(file, []byte(mail), 0o644); err != nil {
+			return err
+		}
+		args = append(args, file)
 	}
 	if _, err := p.git(args...); err != nil {
 		return p.failedPatch(s, err)
@@ -92,7 +112,7 @@ func (p *project) resetTree(st stamp) error {
 
 // failedPatch records and explains where "git am" stopped.
 func (p *project) failedPatch(s series, cause error) error {
-	applied, err := p.commits()
+	applied, err := p.commits(upstreamTag)
 	if err != nil {
 		return err
 	}
@@ -109,21 +129,23 @@ func (p *project) verifySeries() error {
 	if err != nil {
 		return err
 	}
-	got, err := p.formatSeries()
+	got, err := p.formatSeries(upstreamTag)
 	if err != nil {
 		return err
 	}
-	if !slices.Equal(got, want) {
+	if got.digest() != want.digest() {
 		return errors.New(`patches/ is not what the commits in ` + treeDir + ` export to. Run "make export"`)
 	}
 	return nil
 }
 
+// The first command also writes the patch's new files, and --force adds those
+// that upstream's .gitignore matches.
 const conflictHelp = `To mend it, in ` + treeDir + `:
   git apply --reject .git/rebase-apply/patch
   (make the edits that the *.rej files show, and delete those files)
-  git add --all && git am --continue
-Then run "make export". To start over instead, correct the patch file and run "make discard".`
+  git add --all --force && git am --continue
+Then run "make export". To start over instead, correct the patch in its folder and run "make discard".`
 
 const divergedHelp = `patches/ or the pin has changed, and ` + treeDir + ` holds work that was not exported. Neither was touched.
 To keep the work: commit it there, save it with "git format-patch -o DIR", run "make discard", then "git am" it.

@@ -6,16 +6,13 @@ import (
 	"strings"
 )
 
-// optionalPrefix starts the subject of a patch that no experiment needs.
-const optionalPrefix = "Speed: "
-
 // footprint prints the lines that each patch adds to and removes from
 // upstream's own files. Those are the lines that can conflict in an upgrade.
 func (p *project) footprint(w io.Writer) error {
 	if err := p.applySeries(); err != nil {
 		return err
 	}
-	commits, err := p.commits()
+	commits, err := p.commits(upstreamTag)
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 
 func TestFootprintCountsUpstreamsFilesOnly(t *testing.T) {
 	f := newFixture(t)
+	f.write(f.path(treeDir, "a new file.txt"), "ours\n")
 	f.write(f.path(treeDir, "b.txt"), "a later edit of our own file\n")
 	f.commit("a.txt", "one\nchanged\nfast\n", "Speed: add a line")
 	var got strings.Builder

@@ -25,6 +25,7 @@ var commands = map[string]func(*project) error{
 	"standalone":    (*project).standalone,
 	"stock":         (*project).stock,
 	"test-patches":  (*project).testPatches,
+	"test-race":     (*project).testRace,
 	"test-upstream": (*project).testUpstream,
 	"upgrade":       func(p *project) error { return p.upgrade(os.Getenv("TO")) },
 }

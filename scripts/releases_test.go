@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
@@ -45,6 +46,9 @@ func releasesFixture(t *testing.T, mains map[string]string) fixture {
 	f.write(f.path("LICENSE"), "Our licence")
 	f.write(f.path(".gitignore"), "/.build/\n/dist/\n")
 	f.write(f.path(seriesFile), "")
+	fence, err := os.ReadFile("../patches/go.mod")
+	f.must(err)
+	f.write(f.path("patches", "go.mod"), string(fence))
 	for _, folder := range linkedFolders {
 		f.write(f.path(folder, "name.go"), "package "+folder+"\n\nconst Name = \""+folder+"\"\n")
 	}

@@ -2,21 +2,26 @@ package main
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
+	"maps"
 	"os"
-	"path/filepath"
+	"path"
 	"slices"
 	"strings"
 )
 
-// seriesFile lists the patches in order. Their names carry no numbers, so that
-// adding or dropping one renames no other.
+// seriesFile lists the patches' folders in order. Their names carry no numbers,
+// so that adding or dropping one renames no other.
 const seriesFile = "patches/series"
 
-type patch struct {
-	name string
-	text string
-}
+// A patch that no experiment needs has a subject that starts with
+// optionalPrefix, and lives below patches/ in optionalFolder.
+const (
+	optionalPrefix = "Speed: "
+	optionalFolder = "speed"
+)
 
 type series []patch
 
@@ -27,61 +32,90 @@ func (p *project) readSeries() (series, error) {
 		return nil, err
 	}
 	names := strings.Fields(string(list))
-	present, err := p.patchFiles()
+	folders, loose, err := p.listPatches()
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range present {
+	if len(loose) > 0 {
+		return nil, fmt.Errorf("patches/%s is in no patch's folder: move it into one or delete it", loose[0])
+	}
+	for _, name := range folders {
 		if !slices.Contains(names, name) {
 			return nil, fmt.Errorf("patches/%s is not listed in %s: list it or delete it", name, seriesFile)
 		}
 	}
 	var s series
 	for _, name := range names {
-		text, err := os.ReadFile(p.path("patches", name))
+		each, err := p.readPatch(name)
 		if err != nil {
-			return nil, fmt.Errorf("%s lists %s: restore that file or delete the line: %w", seriesFile, name, err)
+			return nil, err
 		}
-		s = append(s, patch{name, string(text)})
+		s = append(s, each)
 	}
 	return s, nil
 }
 
 // writeSeries makes patches/ hold s and no other patch.
 func (p *project) writeSeries(s series) error {
-	stale, err := p.patchFiles()
+	folders, loose, err := p.listPatches()
 	if err != nil {
 		return err
 	}
+	for _, name := range slices.Concat(folders, loose) {
+		p.sayWhatGoes(name, s)
+		if err := os.RemoveAll(p.path("patches", name)); err != nil {
+			return err
+		}
+	}
 	var list strings.Builder
 	for _, each := range s {
-		if err := os.WriteFile(p.path("patches", each.name), []byte(each.text), 0o644); err != nil {
+		if err := p.writePatch(each); err != nil {
 			return err
 		}
 		list.WriteString(each.name + "\n")
-		stale = slices.DeleteFunc(stale, func(name string) bool { return name == each.name })
-	}
-	for _, name := range stale {
-		p.say("Removing patches/" + name + ", which no commit matches.")
-		if err := os.Remove(p.path("patches", name)); err != nil {
-			return err
-		}
 	}
 	return os.WriteFile(p.path(seriesFile), []byte(list.String()), 0o644)
 }
 
-func (p *project) patchFiles() ([]string, error) {
-	entries, err := os.ReadDir(p.path("patches"))
-	var names []string
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) == ".patch" {
-			names = append(names, entry.Name())
+// sayWhatGoes names what patches/name holds and s does not.
+func (p *project) sayWhatGoes(name string, s series) {
+	i := s.index(name)
+	if i < 0 {
+		p.say("Removing patches/" + name + ", which no commit matches.")
+	} else if old, err := p.readPatch(name); err == nil {
+		for _, file := range slices.Sorted(maps.Keys(old.files)) {
+			if _, kept := s[i].files[file]; !kept {
+				p.say("Removing patches/" + name + "/" + file + ", which its commit does not add.")
+			}
 		}
 	}
-	return names, err
 }
 
-// digest changes with the order, name or text of any patch.
+// listPatches names the patches' folders, and the patch and Go files that lie
+// beside them, where nothing would apply them.
+func (p *project) listPatches() (folders, loose []string, err error) {
+	for _, parent := range []string{".", optionalFolder} {
+		entries, err := os.ReadDir(p.path("patches", parent))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, nil, err
+		}
+		for _, entry := range entries {
+			switch name := path.Join(parent, entry.Name()); {
+			case entry.IsDir() && name != optionalFolder:
+				folders = append(folders, name)
+			case path.Ext(name) == ".patch" || path.Ext(name) == ".go":
+				loose = append(loose, name)
+			}
+		}
+	}
+	return folders, loose, nil
+}
+
+func (s series) index(name string) int {
+	return slices.IndexFunc(s, func(each patch) bool { return each.name == name })
+}
+
+// digest changes with the order of the patches, and with the name, mode or text of any of their files.
 func (s series) digest() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", s)))
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%#v", s)))
 }

@@ -66,7 +66,7 @@ func TestDist(t *testing.T) {
 	defer func() { f.must(windows.Close()) }()
 	for name, want := range map[string]string{
 		"tofu.exe": "GOOS=windows", "LICENSE": "Our licence", "NOTICES": "Upstream's notice",
-		"SOURCE": "OpenTofu v1.0.0", "source.tar": "nigari/patches/call-the-hook.patch",
+		"SOURCE": "OpenTofu v1.0.0", "source.tar": "nigari/patches/add-a-hook/cmd/tofu/hook.go",
 	} {
 		if data, err := fs.ReadFile(windows, name); !strings.Contains(string(data), want) {
 			t.Errorf("%s lacks %q (%v)", name, want, err)

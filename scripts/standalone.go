@@ -42,8 +42,12 @@ func (p *project) standalone() error {
 		return err
 	}
 	for _, each := range s {
+		mail, err := p.mail(each)
+		if err != nil {
+			return err
+		}
 		am := plain.gitCommand(amArgs()...)
-		am.Stdin = strings.NewReader(movedImports.Replace(each.text))
+		am.Stdin = strings.NewReader(movedImports.Replace(mail))
 		if _, err := output(am); err != nil {
 			return errors.Join(errors.New("patches/"+each.name+` does not apply. Run "make apply" to mend it`), err)
 		}

@@ -35,6 +35,10 @@ func (p *project) upgrade(version string) error {
 	} else if dirty || p.isMidway() {
 		return fmt.Errorf("the upgrade is not finished.\n"+upgradeHelp, next.Version)
 	}
+	// Resolving a conflict can leave commits that no export takes. Say so while the pin has not moved.
+	if _, err := p.formatSeries(next.Version); err != nil {
+		return fmt.Errorf("%w, and then \"make upgrade TO=%s\" again", err, next.Version)
+	}
 	if err := p.movePin(next); err != nil {
 		return err
 	}

@@ -65,3 +65,13 @@ func TestUpgradeGoesOnFromAConflict(t *testing.T) {
 	f.must(f.upgrade("v1.2.0"))
 	f.isAt("v1.2.0", "patched graph resolved\nsecond\nthird\nfourth\nlast\n")
 }
+
+func TestUpgradeKeepsThePinUntilTheCommitsCanBeExported(t *testing.T) {
+	f := upgradeFixture(t)
+	f.refuses(f.upgrade("v1.2.0"), "conflicts")
+	f.write(f.path(treeDir, "cmd/tofu/main.go"), madeUpMain)
+	f.write(f.path(treeDir, "cmd/tofu/hook.go"), "package main\n")
+	f.must(f.gitEach([]string{"add", "--all"}, []string{"-c", "core.editor=true", "rebase", "--continue"}))
+	f.refuses(f.upgrade("v1.2.0"), "cmd/tofu/hook.go, which patches/add-a-hook adds", "git rebase -i v1.2.0", "make upgrade TO=v1.2.0")
+	f.isAt("v1.0.0", "patched graph\nsecond\nthird\nfourth\nlast\n")
+}
