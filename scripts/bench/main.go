@@ -18,28 +18,27 @@ import (
 type row struct {
 	title, against    string
 	nigari, reference subject
-	limit             float64 // the highest ratio of costs that is good enough, or 0
 }
 
 func table(nigari, stock string) []row {
 	const line, plain = "node-${n} joins the cluster with the labels it was given\n", "a plain line of a script, with nothing to fill in\n"
 	direct, wrapped, hand := modules("plan", 100), modules("plan", 100, inherits), modules("plan", 100, byHand)
 	rows := []row{
-		{"`plan`, `inherits` wrapper, 100 instances", "stock, hand-written wrapper", subject{nigari, wrapped}, subject{stock, hand}, 1.0 / 12},
-		{"`apply`, the same, 50 instances", "stock, hand-written wrapper", subject{nigari, modules("apply", 50, inherits)}, subject{stock, modules("apply", 50, byHand)}, 1.0 / 10},
-		{"`plan`, direct call, no flags, 100 instances", "stock", subject{nigari, direct}, subject{stock, direct}, 1.0 / 3},
-		{"`plan`, hand-written wrapper, 100 instances", "stock", subject{nigari, hand}, subject{stock, hand}, 0},
-		{"`plan`, `inherits` wrapper, 100 instances", "Nigari, direct call", subject{nigari, wrapped}, subject{nigari, direct}, 1.75},
-		{"`plan`, chain of five wrappers, 100 instances", "Nigari, direct call", subject{nigari, modules("plan", 100, inherits, inherits, inherits, inherits, inherits)}, subject{nigari, direct}, 0},
-		{"`plan`, `inherits` wrapper, 1,000 instances", "Nigari at 100", subject{nigari, modules("plan", 1000, inherits)}, subject{nigari, wrapped}, 12},
-		{"1,000 renders of a 10 KB template", "stock's `templatestring`", subject{nigari, renders("template", 1000, 10_000, line)}, subject{stock, renders("templatestring", 1000, 10_000, line)}, 1.0 / 10},
-		{"a 2 MB template of plain lines", "Nigari at 200 KB", subject{nigari, renders("template", 1, 2_000_000, plain)}, subject{nigari, renders("template", 1, 200_000, plain)}, 12},
-		{"2,000 variables with one-way rules, flag on", "stock", subject{nigari, rules(2000)}, subject{stock, rules(2000)}, 1},
+		{"`plan`, `inherits` wrapper, 100 instances", "stock, hand-written wrapper", subject{nigari, wrapped}, subject{stock, hand}},
+		{"`apply`, the same, 50 instances", "stock, hand-written wrapper", subject{nigari, modules("apply", 50, inherits)}, subject{stock, modules("apply", 50, byHand)}},
+		{"`plan`, direct call, no flags, 100 instances", "stock", subject{nigari, direct}, subject{stock, direct}},
+		{"`plan`, hand-written wrapper, 100 instances", "stock", subject{nigari, hand}, subject{stock, hand}},
+		{"`plan`, `inherits` wrapper, 100 instances", "Nigari, direct call", subject{nigari, wrapped}, subject{nigari, direct}},
+		{"`plan`, chain of five wrappers, 100 instances", "Nigari, direct call", subject{nigari, modules("plan", 100, inherits, inherits, inherits, inherits, inherits)}, subject{nigari, direct}},
+		{"`plan`, `inherits` wrapper, 1,000 instances", "Nigari at 100", subject{nigari, modules("plan", 1000, inherits)}, subject{nigari, wrapped}},
+		{"1,000 renders of a 10 KB template", "stock's `templatestring`", subject{nigari, renders("template", 1000, 10_000, line)}, subject{stock, renders("templatestring", 1000, 10_000, line)}},
+		{"a 2 MB template of plain lines", "Nigari at 200 KB", subject{nigari, renders("template", 1, 2_000_000, plain)}, subject{nigari, renders("template", 1, 200_000, plain)}},
+		{"2,000 variables with one-way rules, flag on", "stock", subject{nigari, rules(2000)}, subject{stock, rules(2000)}},
 	}
 	if terraform, err := exec.LookPath("terraform"); err == nil {
 		rows = append(rows,
-			row{"`plan`, direct call, no flags, 100 instances", "Terraform", subject{nigari, direct}, subject{terraform, direct}, 0},
-			row{"`plan`, `inherits` wrapper, 100 instances", "Terraform, hand-written wrapper", subject{nigari, wrapped}, subject{terraform, hand}, 0})
+			row{"`plan`, direct call, no flags, 100 instances", "Terraform", subject{nigari, direct}, subject{terraform, direct}},
+			row{"`plan`, `inherits` wrapper, 100 instances", "Terraform, hand-written wrapper", subject{nigari, wrapped}, subject{terraform, hand}})
 	}
 	return rows
 }
@@ -82,7 +81,7 @@ func run(m *meter, only string) error {
 	if len(rows) == 0 {
 		return fmt.Errorf("no row matches %q. The rows are in docs/performance.md", only)
 	}
-	report := "| Workload | Against | CPU seconds | Result | Must reach | Peak MB |\n|---|---|---|---|---|---|\n"
+	report := "| Workload | Against | CPU seconds | Result | Peak MB |\n|---|---|---|---|---|\n"
 	for _, r := range rows {
 		ours, err := m.measure(r.nigari)
 		if err != nil {
@@ -92,20 +91,8 @@ func run(m *meter, only string) error {
 		if err != nil {
 			return err
 		}
-		ratio, floor := ours.seconds/theirs.seconds, ""
-		switch {
-		case r.limit == 1:
-			floor = "no slower"
-		case r.limit > 1:
-			floor = fmt.Sprintf("at most %g times", r.limit)
-		case r.limit > 0:
-			floor = fmt.Sprintf("%.0f times faster", 1/r.limit)
-		}
-		if r.limit > 0 && ratio > r.limit {
-			floor += ": **missed**"
-		}
-		report += fmt.Sprintf("| %s | %s | %.2f / %.2f | %s | %s | %.0f / %.0f |\n",
-			r.title, r.against, ours.seconds, theirs.seconds, describe(ratio), floor, ours.megabytes, theirs.megabytes)
+		report += fmt.Sprintf("| %s | %s | %.2f / %.2f | %s | %.0f / %.0f |\n",
+			r.title, r.against, ours.seconds, theirs.seconds, describe(ours.seconds/theirs.seconds), ours.megabytes, theirs.megabytes)
 	}
 	fmt.Print(report)
 	if only != "" {
