@@ -21,11 +21,33 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"warnings":  counter("Warning"),
 	"json":      jsonAt,
 	"same-json": sameJSON,
-	"replace":   replace,
-	"example":   example,
-	"registry":  registry,
-	"given":     given,
+	"replace":   action(replace),
+	"example":   action(example),
+	"registry":  action(registry),
+	"given":     action(given),
 	"distinct":  distinct,
+}
+
+// action makes a command that changes something and checks nothing, so that "!" has no meaning for it.
+func action(do func(ts *testscript.TestScript, args []string)) func(*testscript.TestScript, bool, []string) {
+	return func(ts *testscript.TestScript, neg bool, args []string) {
+		if neg {
+			ts.Fatalf("this command checks nothing, so it takes no !")
+		}
+		do(ts, args)
+	}
+}
+
+// checkCount compares a count with a command's one argument. A mistyped number
+// is refused, since after "!" it would pass whatever was printed.
+func checkCount(ts *testscript.TestScript, neg bool, args []string, got int, what string) {
+	want, err := strconv.Atoi(strings.Join(args, " "))
+	if err != nil {
+		ts.Fatalf("want one number, not %q", args)
+	}
+	if (got == want) == neg {
+		ts.Fatalf("the last run printed %d %s", got, what)
+	}
 }
 
 // lastRun is what the last run printed. A script keeps it among its values,
@@ -62,10 +84,8 @@ func says(ts *testscript.TestScript, neg bool, args []string) {
 // counter makes a command that checks how many diagnostics the last run printed.
 func counter(severity string) func(*testscript.TestScript, bool, []string) {
 	heading := regexp.MustCompile(`(?m)^` + severity + `: |^\(and (one|\d+) more similar ` + strings.ToLower(severity))
-	return func(ts *testscript.TestScript, _ bool, args []string) {
-		if got := strconv.Itoa(len(heading.FindAllString(last(ts).printed, -1))); got != args[0] {
-			ts.Fatalf("%s diagnostics of severity %s, want %s", got, severity, args[0])
-		}
+	return func(ts *testscript.TestScript, neg bool, args []string) {
+		checkCount(ts, neg, args, len(heading.FindAllString(last(ts).printed, -1)), "diagnostics of severity "+severity)
 	}
 }
 
@@ -94,19 +114,26 @@ func jsonAt(ts *testscript.TestScript, neg bool, args []string) {
 }
 
 // sameJSON, as "same-json FILE KEY...", compares parts of the last run's JSON with a file's.
-func sameJSON(ts *testscript.TestScript, _ bool, args []string) {
+// After "!" each part must differ. Either way the file must have it, so that a misspelt key fails.
+func sameJSON(ts *testscript.TestScript, neg bool, args []string) {
+	if len(args) < 2 {
+		ts.Fatalf("usage: same-json FILE KEY...")
+	}
 	var want, got map[string]json.RawMessage
 	ts.Check(json.Unmarshal([]byte(ts.ReadFile(args[0])), &want))
 	ts.Check(json.Unmarshal([]byte(last(ts).printed), &got))
 	for _, key := range args[1:] {
-		if want[key] == nil || !bytes.Equal(want[key], got[key]) {
-			ts.Fatalf("%s differs:\n got %s\nwant %s", key, got[key], want[key])
+		if want[key] == nil {
+			ts.Fatalf("%s has no %s", args[0], key)
+		}
+		if bytes.Equal(want[key], got[key]) == neg {
+			ts.Fatalf("%s is\n%s\nand in %s it is\n%s", key, got[key], args[0], want[key])
 		}
 	}
 }
 
 // replace FILE OLD NEW edits a file. \n in either text is a line break.
-func replace(ts *testscript.TestScript, _ bool, args []string) {
+func replace(ts *testscript.TestScript, args []string) {
 	text, old := ts.ReadFile(args[0]), strings.ReplaceAll(args[1], `\n`, "\n")
 	if !strings.Contains(text, old) {
 		ts.Fatalf("%s does not hold %q", args[0], old)
@@ -116,7 +143,7 @@ func replace(ts *testscript.TestScript, _ bool, args []string) {
 
 // example NAME copies a folder of examples/ to the current directory, without
 // any state that a user's run has left in it.
-func example(ts *testscript.TestScript, _ bool, args []string) {
+func example(ts *testscript.TestScript, args []string) {
 	ts.Check(os.CopyFS(ts.MkAbs("."), os.DirFS(filepath.Join(root, "examples", args[0]))))
 	ts.Check(os.RemoveAll(ts.MkAbs("terraform.tfstate")))
 }

@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -23,7 +22,7 @@ var placements = map[string]string{
 }
 
 // given 'NAME = VALUE'... sets the variables of the module m, and no others.
-func given(ts *testscript.TestScript, _ bool, args []string) {
+func given(ts *testscript.TestScript, args []string) {
 	work, values := ts.Getenv("WORK"), strings.Join(args, "\n")+"\n"
 	if ts.Getenv("PLACEMENT") == "root" {
 		ts.Check(ts.Chdir(filepath.Join(work, "m")))
@@ -46,10 +45,8 @@ func given(ts *testscript.TestScript, _ bool, args []string) {
 var instanceKey = regexp.MustCompile(`\["[ab]"\]|\s`)
 
 // distinct N counts the errors of the last run, and those of two instances once.
-func distinct(ts *testscript.TestScript, _ bool, args []string) {
+func distinct(ts *testscript.TestScript, neg bool, args []string) {
 	errors := strings.Split(instanceKey.ReplaceAllString(last(ts).printed, ""), "Error:")[1:]
 	slices.Sort(errors)
-	if got := strconv.Itoa(len(slices.Compact(errors))); got != args[0] {
-		ts.Fatalf("%s distinct errors, want %s", got, args[0])
-	}
+	checkCount(ts, neg, args, len(slices.Compact(errors)), "distinct errors")
 }

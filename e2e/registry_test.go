@@ -15,7 +15,7 @@ import (
 
 // registry DIR serves DIR/NAME/VERSION on loopback as the module
 // registry.test/acme/NAME/any, and points the CLI configuration at it.
-func registry(ts *testscript.TestScript, _ bool, args []string) {
+func registry(ts *testscript.TestScript, args []string) {
 	dir := ts.MkAbs(args[0])
 	mux := http.NewServeMux()
 	handle := func(pattern string, serve func(http.ResponseWriter, *http.Request) error) {
