@@ -24,6 +24,7 @@ var commands = map[string]func(ts *testscript.TestScript, neg bool, args []strin
 	"replace":   action(replace),
 	"example":   action(example),
 	"registry":  action(registry),
+	"provider":  action(provider),
 	"given":     action(given),
 	"distinct":  distinct,
 }

@@ -80,7 +80,7 @@ func TestChecksHonourNegation(t *testing.T) {
 
 func TestActionsRefuseNegation(t *testing.T) {
 	t.Parallel()
-	for _, line := range []string{"replace f a b", "example tags", "registry .", "given 'a = 1'"} {
+	for _, line := range []string{"replace f a b", "example tags", "registry .", "provider", "given 'a = 1'"} {
 		if v := judge(t, "", "! "+line); !v.failed || !strings.Contains(v.log, "takes no !") {
 			t.Errorf("! %s was not refused:\n%s", line, v.log)
 		}

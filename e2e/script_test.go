@@ -16,20 +16,21 @@ func TestScripts(t *testing.T) {
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
 			t.Parallel()
+			dir := filepath.Join(root, "testdata", folder.Name())
 			if folder.Name() != placedFolder {
-				runScripts(t, folder.Name())
+				runScripts(t, dir)
 				return
 			}
 			for placement, prefix := range placements {
-				t.Run(placement, func(t *testing.T) { runScripts(t, folder.Name(), "PLACEMENT="+placement, "M="+prefix) })
+				t.Run(placement, func(t *testing.T) { runScripts(t, dir, "PLACEMENT="+placement, "M="+prefix) })
 			}
 		})
 	}
 }
 
-func runScripts(t *testing.T, folder string, vars ...string) {
+func runScripts(t *testing.T, dir string, vars ...string) {
 	testscript.Run(t, testscript.Params{
-		Dir:                filepath.Join(root, "testdata", folder),
+		Dir:                dir,
 		Cmds:               commands,
 		RequireUniqueNames: true,
 		UpdateScripts:      os.Getenv("UPDATE_SCRIPTS") != "",
