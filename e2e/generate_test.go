@@ -21,7 +21,17 @@ func literally(literal string) string { return literal }
 
 func (g generator) oneIn(n int) bool { return g.IntN(n) == 0 }
 
-func (g generator) pick(choices ...string) string { return choices[g.IntN(len(choices))] }
+func (g generator) pick(choices ...string) string { return oneOf(g, choices) }
+
+func oneOf[T any](g generator, choices []T) T { return choices[g.IntN(len(choices))] }
+
+// sometimes returns the text one time in n, and else nothing.
+func (g generator) sometimes(n int, text string) string {
+	if g.oneIn(n) {
+		return text
+	}
+	return ""
+}
 
 func (g generator) shape(depth int) shape {
 	primitive := func(constraint string, values ...string) shape {
