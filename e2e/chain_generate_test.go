@@ -1,7 +1,9 @@
 package e2e
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -14,6 +16,7 @@ import (
 type chain struct {
 	asRoot    bool     // whether the outermost wrapper is the root module
 	prefixes  []string // one for each wrapper, the outermost first
+	outputs   []string // the name that each wrapper gives to the base's output, or ""
 	variables []*chainVariable
 }
 
@@ -32,11 +35,15 @@ type refinement struct {
 	value, element *layerDefault
 	merge          bool
 	transform      *addition
+	required       bool
+	notNull        bool
+	narrows        bool // whether it states a type without "any"
+	name           string
 }
 
 type layerDefault struct {
 	value cty.Value
-	form  string // one of the forms below, in which to write it
+	form  string // how to write it: one of the forms below, or an expression with super
 }
 
 const constantForm = "VALUE"
@@ -72,6 +79,7 @@ func (g generator) chain(wrappers, variables int, asRoot bool) *chain {
 	c := &chain{asRoot: asRoot}
 	for i := range wrappers {
 		c.prefixes = append(c.prefixes, g.sometimes(3, fmt.Sprint("p", i, "_")))
+		c.outputs = append(c.outputs, g.sometimes(3, fmt.Sprint("renamed", i)))
 	}
 	for len(c.variables) < variables {
 		// One refused variable would hide the results of all the others.
@@ -125,6 +133,34 @@ func (g generator) refine(v *chainVariable, layer int) {
 	if g.oneIn(4) {
 		r.transform = g.addition(held, giver+"-transform")
 	}
+	if r.value != nil && g.oneIn(2) {
+		g.useSuper(v, layer)
+	}
+	r.required = r.value == nil && g.oneIn(8)
+	r.notNull = (v.baseDefault == nil || !v.baseDefault.IsNull()) && g.oneIn(6)
+	r.narrows = strings.Contains(v.of.String(), "any") && !v.narrowedFrom(layer) && g.oneIn(2)
+	r.name = g.sometimes(6, fmt.Sprint("n", layer, "_", v.name))
+}
+
+func (v *chainVariable) narrowedFrom(layer int) bool {
+	return slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.narrows })
+}
+
+// useSuper makes a layer's default read the one below, if there is one.
+//
+// The manual leaves open whether super holds what optional() and element defaults
+// fill in, so it is not used where that would change the result.
+func (g generator) useSuper(v *chainVariable, layer int) {
+	below, ok := v.super(layer)
+	if !ok || v.of.fillsCollections() || slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.element != nil }) {
+		return
+	}
+	added := g.addition(v.of.held(), fmt.Sprint("w", layer, "-super"))
+	choices := []layerDefault{{below, "super"}, {added.apply(below), added.of("super")}}
+	if v.of.kind == objectKind && !below.IsNull() {
+		choices = append(choices, layerDefault{cty.ObjectVal(map[string]cty.Value{"r": below.GetAttr("r")}), g.pick("{ r = super.r }", `{ r = super["r"] }`)})
+	}
+	v.layers[layer].value = new(oneOf(g, choices))
 }
 
 func (g generator) addition(to *declared, giver string) *addition {
@@ -143,7 +179,20 @@ func (c *chain) prefixed(layer int, name string) string {
 }
 
 // nameIn is a variable's name in a wrapper, or in the base, which is the layer after the last.
-func (c *chain) nameIn(layer int, v *chainVariable) string { return c.prefixed(layer, v.name) }
+func (c *chain) nameIn(layer int, v *chainVariable) string {
+	if layer == len(c.prefixes) {
+		return v.name
+	}
+	return cmp.Or(v.layers[layer].name, c.prefixes[layer]+c.nameIn(layer+1, v))
+}
+
+// outputIn is nameIn for the base's output.
+func (c *chain) outputIn(layer int) string {
+	if layer == len(c.prefixes) {
+		return "base"
+	}
+	return cmp.Or(c.outputs[layer], c.prefixes[layer]+c.outputIn(layer+1))
+}
 
 // inputs are the caller's values, as arguments. If the chain is a root, they suit a .tfvars file too.
 func (c *chain) inputs() string {
@@ -230,6 +279,18 @@ func (c *chain) refinementOf(layer int, v *chainVariable) (argument, nested, loc
 	if r.merge {
 		nested += "merge = true\n"
 	}
+	if r.required {
+		nested += "required = true\n"
+	}
+	if r.notNull {
+		nested += "nullable = false\n"
+	}
+	if r.narrows {
+		nested += "type = " + v.of.narrowed().String() + "\n"
+	}
+	if r.name != "" {
+		nested += fmt.Sprintf("name = %q\n", r.name)
+	}
 	if nested != "" {
 		nested = fmt.Sprintf("variable %q {\n%s}\n", below, nested)
 	}
@@ -248,13 +309,16 @@ func (c *chain) wrapper(layer int) string {
 	if c.prefixes[layer] != "" {
 		nested = fmt.Sprintf("prefix = %q\n", c.prefixes[layer]) + nested
 	}
+	if c.outputs[layer] != "" {
+		nested += fmt.Sprintf("output %q { name = %q }\n", c.outputIn(layer+1), c.outputs[layer])
+	}
 	text := "terraform { experiments = [module_inherits] }\n" + laterResource + "locals {\n" + locals + "}\n" +
 		"module \"base\" {\nsource = \"./inner\"\n" + arguments + "inherits {\n" + nested + "}\n}\n"
 	if layer > 0 {
 		return text + fmt.Sprintf("output \"wrapper%d\" {\nvalue = %s\n}\n", layer, c.values(layer))
 	}
 	// The outermost wrapper gathers the others' outputs, which have come up through the chain.
-	result := "base = module.base." + c.prefixed(1, "base") + "\n"
+	result := "base = module.base." + c.outputIn(1) + "\n"
 	for i := 1; i < len(c.prefixes); i++ {
 		result += fmt.Sprintf("wrapper%d = module.base.%swrapper%[1]d\n", i, strings.Join(c.prefixes[1:i], ""))
 	}

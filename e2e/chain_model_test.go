@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"maps"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -23,7 +24,7 @@ func (v *chainVariable) received() (cty.Value, bool) {
 // accepted is whether the value suits every layer.
 func (v *chainVariable) accepted() bool {
 	for layer, r := range v.layers {
-		if _, ok := v.seenIn(layer); !ok {
+		if _, ok := v.seenIn(layer); !ok || r.required && !v.given(layer, v.handedTo(layer)) {
 			return false
 		}
 		// A default must be complete even if it is not needed, unless it is merged.
@@ -65,6 +66,9 @@ func (v *chainVariable) seenIn(layer int) (cty.Value, bool) {
 
 func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
 	for i := layer + 1; i < len(v.layers); i++ {
+		if v.layers[i].required && !v.given(i, h) {
+			return null, false
+		}
 		if v.layers[i].value.computed() && !v.given(i, h) {
 			return null, true
 		}
@@ -76,7 +80,31 @@ func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
 // given is whether a layer takes what it is handed as a value, and not as a call for the default.
 func (v *chainVariable) given(layer int, h handed) bool {
 	r := v.layers[layer]
-	return h.value != nil && (!h.value.IsNull() || v.nullable && !r.merge && !h.pending && !r.value.computed())
+	return h.value != nil && (!h.value.IsNull() || v.nullableIn(layer) && !r.merge && !h.pending && !r.value.computed())
+}
+
+// nullableIn is whether null is a value in a layer. A wrapper inherits nullable = false from any layer below.
+func (v *chainVariable) nullableIn(layer int) bool {
+	return v.nullable && !slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.notNull })
+}
+
+// super is the default that the variable has without a layer's block, if it has one:
+// what the base would receive for an unset variable, were there no transforming arguments.
+func (v *chainVariable) super(layer int) (cty.Value, bool) {
+	var h handed
+	for i := layer + 1; i < len(v.layers); i++ {
+		if v.layers[i].required && !v.given(i, h) {
+			return null, false
+		}
+		h = v.refined(i, h, true)
+	}
+	return v.inBase(h)
+}
+
+// demanded is whether required = true reaches the caller, since no layer above it has a default.
+func (v *chainVariable) demanded() bool {
+	first := slices.IndexFunc(v.layers, func(r refinement) bool { return r.required || r.value != nil })
+	return first >= 0 && v.layers[first].required
 }
 
 // refined applies one layer's nested block. A wrapper above it sees none of what it computes.

@@ -4,8 +4,11 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -56,6 +59,53 @@ func TestChainsAgreeWithTheModel(t *testing.T) {
 					t.Errorf("%s in %s\n got %s\nwant %s\n%s", v.name, place, got, want, c.only(v))
 					break
 				}
+			}
+		}
+	})
+}
+
+// TestChainsRefuseWhatTheModelRefuses spoils some inputs, and expects errors about those variables and no others.
+func TestChainsRefuseWhatTheModelRefuses(t *testing.T) {
+	spoilers := []struct {
+		goal  string
+		spoil func(*chainVariable) bool
+	}{
+		{"omitted a required value", func(v *chainVariable) bool {
+			if v.demanded() {
+				v.input = nil
+			}
+			return v.demanded()
+		}},
+		{"gave a value that only the base's type allows", func(v *chainVariable) bool {
+			narrowed := v.of.kind == anyKind && v.narrowedFrom(0)
+			if narrowed {
+				v.input, v.argument = &null, "{ a = { a = { a = {} } } }"
+			}
+			return narrowed
+		}},
+	}
+	variableName := regexp.MustCompile(`v\d+\b`)
+	eachSeed(t, 4, []string{spoilers[0].goal, spoilers[1].goal}, func(t *trial) {
+		for _, s := range spoilers {
+			c := chainOf(t)
+			want, got := map[string]bool{}, map[string]bool{}
+			for _, v := range c.variables {
+				if s.spoil(v) {
+					want[v.name] = true
+					t.reach(s.goal)
+				}
+			}
+			t.tell("# The caller %s.", s.goal)
+			t.tellFiles(nil, c.files())
+			dir := writeFiles(t.T, c.files())
+			t.must(dir, "get", "-json")
+			out, _ := t.try(dir, "plan", "-json")
+			errors := diagnostics(t.T, out, "error")
+			for _, d := range errors {
+				got[variableName.FindString(d.Detail)] = true
+			}
+			if !maps.Equal(got, want) || len(errors) != len(want) {
+				t.Fatalf("want one error for each of %v, got %q", slices.Sorted(maps.Keys(want)), errors)
 			}
 		}
 	})

@@ -72,6 +72,26 @@ func (d *declared) held() *declared {
 	return d
 }
 
+// narrowed is the type with each "any" replaced by what it holds.
+func (d *declared) narrowed() *declared {
+	narrow := *d.held()
+	if narrow.element != nil {
+		narrow.element = narrow.element.narrowed()
+	}
+	narrow.attributes = slices.Clone(narrow.attributes)
+	for i, a := range narrow.attributes {
+		narrow.attributes[i].of = a.of.narrowed()
+	}
+	return &narrow
+}
+
+// fillsCollections is whether some optional() default is more than a string.
+func (d *declared) fillsCollections() bool {
+	return d.element != nil && d.element.fillsCollections() || slices.ContainsFunc(d.attributes, func(a attribute) bool {
+		return a.of.fillsCollections() || !a.fallback.IsNull() && a.of.held().kind != stringKind
+	})
+}
+
 // literal writes a value as HCL on one line, with each string passed through leaf.
 func literal(v cty.Value, leaf func(string) string) string {
 	var items []string
