@@ -5,14 +5,16 @@ package describe
 import (
 	"encoding/json"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
-	"nigari/configs"
+	"nigari/configs/block"
+	"nigari/configs/inherit"
+	"nigari/configs/report"
+	"nigari/internal/sorted"
 )
 
 // Interface is what a module accepts and returns. It holds no secret. Its JSON
@@ -79,12 +81,12 @@ func (o origin) String() string {
 }
 
 // New describes a resolved module, whose source text is in files.
-func New(m *configs.Module, files map[string]*hcl.File) (*Interface, error) {
+func New(m *inherit.Module, files map[string]*hcl.File) (*Interface, error) {
 	in := &Interface{"1.0", map[string]*variable{}, map[string]*fixed{}, map[string]*output{}}
 	for name, v := range m.Variables {
 		described, err := describeVariable(v, files)
 		if err != nil {
-			return nil, fmt.Errorf("the default of variable %q at %s has no JSON form: %w", name, configs.Place(v.DeclRange), err)
+			return nil, fmt.Errorf("the default of variable %q at %s has no JSON form: %w", name, report.Place(v.DeclRange), err)
 		}
 		in.Variables[name] = described
 	}
@@ -108,21 +110,21 @@ func New(m *configs.Module, files map[string]*hcl.File) (*Interface, error) {
 	return in, nil
 }
 
-func (e *entry) addCall(c *configs.Call) {
+func (e *entry) addCall(c *inherit.Call) {
 	if e.InheritedFrom != "" {
 		e.InheritedFrom += "."
 	}
 	e.InheritedFrom += c.String()
 }
 
-func describeVariable(v *configs.Variable, files map[string]*hcl.File) (*variable, error) {
+func describeVariable(v *inherit.Variable, files map[string]*hcl.File) (*variable, error) {
 	result := &variable{
 		Type:     typeText(v.Type, v.TypeDefaults, v.Secret()),
 		Required: v.Required(),
 		Nullable: v.Nullable,
 		entry:    entry{v.Description, v.Sensitive, v.Ephemeral, v.Deprecated, originOf(v.DeclRange), ""},
 	}
-	var nearest *configs.Default
+	var nearest *block.Default
 	for layer := v; layer.Base != nil; layer = layer.Base {
 		result.addCall(layer.Call)
 		r := layer.Refinement
@@ -165,9 +167,5 @@ func (in *Interface) JSON() (string, error) {
 
 // variableNames lists the required variables or the optional ones.
 func (in *Interface) variableNames(required bool) []string {
-	return slices.DeleteFunc(sortedKeys(in.Variables), func(name string) bool { return in.Variables[name].Required != required })
-}
-
-func sortedKeys[V any](m map[string]V) []string {
-	return slices.Sorted(maps.Keys(m))
+	return slices.DeleteFunc(sorted.Keys(in.Variables), func(name string) bool { return in.Variables[name].Required != required })
 }

@@ -3,6 +3,8 @@ package describe
 import (
 	"fmt"
 	"strings"
+
+	"nigari/internal/sorted"
 )
 
 // Markdown renders the interface as GitHub-flavoured tables. Code that does not
@@ -17,11 +19,11 @@ func (in *Interface) Markdown() string {
 		}
 		return []string{typeCell, defaultCell, w.describe(name, v.Description, v.notes()), escape(v.Origin.String())}
 	})
-	w.table("Fixed arguments", "Name | Value | Module | Origin", sortedKeys(in.Fixed), func(name string) []string {
+	w.table("Fixed arguments", "Name | Value | Module | Origin", sorted.Keys(in.Fixed), func(name string) []string {
 		f := in.Fixed[name]
 		return []string{w.code(name, note{"value", f.Source, true}), "`" + f.Module + "`", escape(f.Origin.String())}
 	})
-	w.table("Outputs", "Name | Description | Origin", sortedKeys(in.Outputs), func(name string) []string {
+	w.table("Outputs", "Name | Description | Origin", sorted.Keys(in.Outputs), func(name string) []string {
 		o := in.Outputs[name]
 		return []string{w.describe(name, o.Description, o.notes()), escape(o.Origin.String())}
 	})

@@ -2,13 +2,15 @@ package describe
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/inherit"
+	"nigari/internal/sorted"
 )
 
 // hidden stands in for whatever may hold a secret.
@@ -16,7 +18,7 @@ const hidden = "(sensitive)"
 
 // sourceText returns an expression as written, indented from column one.
 func sourceText(expr hcl.Expression, secret bool, files map[string]*hcl.File) string {
-	if secret || callsSensitive(expr) {
+	if secret || inherit.CallsSensitive(expr) {
 		return hidden
 	}
 	rng := expr.Range()
@@ -25,14 +27,6 @@ func sourceText(expr hcl.Expression, secret bool, files map[string]*hcl.File) st
 		return text
 	}
 	return tidy(text)
-}
-
-// callsSensitive reports whether an expression may hold a secret as a literal.
-func callsSensitive(expr hcl.Expression) bool {
-	withFunctions, ok := expr.(hcl.ExpressionWithFunctions)
-	return ok && slices.ContainsFunc(withFunctions.Functions(), func(name hcl.Traversal) bool {
-		return strings.TrimPrefix(name.RootName(), "core::") == "sensitive"
-	})
 }
 
 func tidy(source string) string {
@@ -83,7 +77,7 @@ func (w *typeWriter) write(ty cty.Type, defaults *typeexpr.Defaults) {
 		w.WriteString("])")
 	case ty.IsObjectType() && len(ty.AttributeTypes()) > 0:
 		w.WriteString("object({\n")
-		for _, name := range sortedKeys(ty.AttributeTypes()) {
+		for _, name := range sorted.Keys(ty.AttributeTypes()) {
 			w.writeAttribute(ty, name, defaults)
 		}
 		w.WriteString("})")

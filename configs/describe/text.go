@@ -6,6 +6,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/mitchellh/go-wordwrap"
+
+	"nigari/internal/sorted"
 )
 
 const indent = "      "
@@ -16,11 +18,11 @@ func (in *Interface) Text(width int) string {
 	w := &textWriter{width: max(width, 40)}
 	w.section("Required variables", in.variableNames(true), func(name string) { w.variable(name, in.Variables[name]) })
 	w.section("Optional variables", in.variableNames(false), func(name string) { w.variable(name, in.Variables[name]) })
-	w.section("Fixed arguments", sortedKeys(in.Fixed), func(name string) {
+	w.section("Fixed arguments", sorted.Keys(in.Fixed), func(name string) {
 		f := in.Fixed[name]
 		w.entry(name, []string{" = "}, []note{{"value", f.Source, true}}, "", []note{{"origin", fmt.Sprintf("%s (%s)", f.Origin, f.Module), false}})
 	})
-	w.section("Outputs", sortedKeys(in.Outputs), func(name string) {
+	w.section("Outputs", sorted.Keys(in.Outputs), func(name string) {
 		o := in.Outputs[name]
 		w.entry(name, nil, nil, o.Description, append(o.notes(), note{"origin", o.Origin.String(), false}))
 	})

@@ -1,0 +1,70 @@
+package block
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Values returns the expressions in the inherits blocks of a call that may be
+// a variable's value, by the label of their variable block. It does not rely on
+// the block being right: a value may stand under a misspelt name, or in the
+// wrong place, and is then listed under "".
+func Values(call hcl.Body) map[string][]hcl.Expression {
+	found := map[string][]hcl.Expression{}
+	content, _, _ := call.PartialContent(callSchema)
+	for _, inherits := range content.Blocks {
+		nested, rest, _ := inherits.Body.PartialContent(&hcl.BodySchema{Blocks: inheritsSchema.Blocks[:1]})
+		for _, variable := range nested.Blocks {
+			found[variable.Labels[0]] = append(found[variable.Labels[0]], ValuesIn(variable.Body)...)
+		}
+		taken := func(b *hclsyntax.Block) bool { return b.Type == "variable" && len(b.Labels) == 1 }
+		found[""] = append(found[""], valuesOutside(rest, taken)...)
+	}
+	return found
+}
+
+// ValuesIn returns the expressions in a variable block, nested or top-level,
+// that may be its value.
+func ValuesIn(body hcl.Body) []hcl.Expression {
+	return valuesOutside(body, func(*hclsyntax.Block) bool { return false })
+}
+
+func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expression {
+	var found []hcl.Expression
+	attributes, _ := body.JustAttributes() // which, in JSON syntax, include the blocks
+	for _, attr := range attributes {
+		if mayBeValue(attr) {
+			found = append(found, attr.Expr)
+		}
+	}
+	if native, ok := body.(*hclsyntax.Body); ok {
+		for _, block := range native.Blocks {
+			if !skip(block) {
+				found = append(found, ValuesIn(block.Body)...)
+			}
+		}
+	}
+	return found
+}
+
+var (
+	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const"}
+	settings = []string{
+		"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
+		"name", "description", "deprecated", "type", "depends_on",
+	}
+)
+
+// mayBeValue is false for the arguments that say something else, if they look
+// as they should: sensitive = "hunter2" is a value.
+func mayBeValue(attr *hcl.Attribute) bool {
+	if slices.Contains(switches, attr.Name) {
+		_, diags := constant(attr.Name, attr.Expr, cty.Bool)
+		return diags.HasErrors()
+	}
+	items, _ := hcl.ExprMap(attr.Expr)
+	return !slices.Contains(settings, attr.Name) || len(items) > 0
+}

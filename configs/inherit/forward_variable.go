@@ -1,0 +1,115 @@
+package inherit
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/block"
+	"nigari/configs/steps"
+)
+
+// Body returns the arguments of the call: those written and, once the wrapper
+// is resolved, a [Forward] or [Transform] for each variable that it inherits.
+func (c *Call) Body() hcl.Body {
+	forwards := hcl.Attributes{}
+	for name, v := range c.inherited {
+		attr := hcl.Attribute{Name: name, Expr: &Forward{v}, Range: c.DeclRange, NameRange: c.DeclRange}
+		if written := c.Arguments[name]; written != nil {
+			attr = *written
+			attr.Expr = &Transform{written.Expr, v}
+		}
+		forwards[name] = &attr
+	}
+	return forwardingBody{Body: c.body, forwards: forwards}
+}
+
+// Forward is the argument that hands an inherited variable to the base. It
+// reads as var.name, which orders the graph and shows in "tofu show -json".
+// The base receives the input that [Variable.Evaluate] hands down, because
+// no expression can say "unset".
+type Forward struct {
+	Variable *Variable
+}
+
+func (e *Forward) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
+	return e.Variables()[0].TraverseAbs(ctx)
+}
+
+func (e *Forward) Variables() []hcl.Traversal {
+	return []hcl.Traversal{{
+		hcl.TraverseRoot{Name: "var", SrcRange: e.Range()},
+		hcl.TraverseAttr{Name: e.Variable.Name, SrcRange: e.Range()},
+	}}
+}
+
+func (e *Forward) Range() hcl.Range      { return e.Variable.Call.DeclRange }
+func (e *Forward) StartRange() hcl.Range { return e.Range() }
+
+// Transform is an argument that reads the inherited variable of its own name.
+type Transform struct {
+	hcl.Expression
+	Variable *Variable
+}
+
+// Functions lets OpenTofu find the provider functions that the argument calls.
+func (e *Transform) Functions() []hcl.Traversal {
+	return block.Wrapped{Expression: e.Expression}.Functions()
+}
+
+func (e *Transform) UnwrapExpression() hcl.Expression { return e.Expression }
+
+// Input is what the base receives: the argument's result, answered for by
+// whoever gave the value that the wrapper would have handed down.
+func (e *Transform) Input(result cty.Value, handed steps.Input) steps.Input {
+	return e.Variable.Layer().Transformed(result, handed)
+}
+
+// forwardingBody adds attributes to a body, and leaves the parser's cached
+// syntax tree as it is.
+type forwardingBody struct {
+	hcl.Body
+	forwards hcl.Attributes
+	taken    []hcl.AttributeSchema // by earlier calls of PartialContent
+}
+
+func (b forwardingBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {
+	content, diags := b.Body.Content(b.written(schema))
+	b.take(schema, content)
+	return content, diags
+}
+
+func (b forwardingBody) PartialContent(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Body, hcl.Diagnostics) {
+	content, remain, diags := b.Body.PartialContent(b.written(schema))
+	b.take(schema, content)
+	return content, forwardingBody{remain, b.forwards, slices.Concat(b.taken, schema.Attributes)}, diags
+}
+
+func (b forwardingBody) JustAttributes() (hcl.Attributes, hcl.Diagnostics) {
+	attrs, diags := b.Body.JustAttributes()
+	all := maps.Clone(b.forwards)
+	for _, attr := range b.taken {
+		delete(all, attr.Name)
+	}
+	maps.Copy(all, attrs)
+	return all, diags
+}
+
+// written returns schema with no forwarded attribute required.
+func (b forwardingBody) written(schema *hcl.BodySchema) *hcl.BodySchema {
+	attrs := slices.Clone(schema.Attributes)
+	for i := range attrs {
+		attrs[i].Required = attrs[i].Required && b.forwards[attrs[i].Name] == nil
+	}
+	return &hcl.BodySchema{Attributes: attrs, Blocks: schema.Blocks}
+}
+
+func (b forwardingBody) take(schema *hcl.BodySchema, content *hcl.BodyContent) {
+	for _, attr := range schema.Attributes {
+		if forward := b.forwards[attr.Name]; forward != nil && !slices.ContainsFunc(b.taken, func(a hcl.AttributeSchema) bool { return a.Name == attr.Name }) {
+			content.Attributes[attr.Name] = forward
+		}
+	}
+}

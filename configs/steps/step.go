@@ -1,0 +1,166 @@
+// Package steps holds what happens to one variable on its way from a caller,
+// through the wrappers, to the base that declares it. That is a list:
+//
+//	production   merge, default { Env = "prod" }, rule
+//	company      default { Owner = var.team }, transform merge(var.tags, …)
+//	base         default {}, rule
+//
+// Working out a value is a fold over the list, in fold.go. "tofu interface" and
+// "tofu expand" read the same list.
+package steps
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/block"
+)
+
+// Kind says what a step does. Within a layer, steps come in this order.
+type Kind int
+
+const (
+	// Merge asks the next Default, in this layer or below, to lie under the
+	// value instead of being replaced by it. Null then means "not given".
+	Merge Kind = iota
+
+	// NotNull makes null mean "not given".
+	NotNull
+
+	// Required refuses a value that is not given.
+	Required
+
+	// ElementDefault lies under each element of a given value.
+	ElementDefault
+
+	// Default takes the place of a value that is not given.
+	Default
+
+	// Narrow holds the value to the layer's own type, and hands down the result.
+	Narrow
+
+	// Rule checks the layer's var.name.
+	Rule
+
+	// Transform hands down the result of an argument in place of the value.
+	Transform
+)
+
+// Step is one thing that one layer does to a variable.
+type Step struct {
+	Kind  Kind
+	Layer *Layer
+	Range hcl.Range
+
+	Default *block.Default // of a Default or ElementDefault
+	Rule    block.Rule     // of a Rule
+	Expr    hcl.Expression // of a Narrow or Transform
+}
+
+// Layer is a variable as one module of a chain has it.
+type Layer struct {
+	Name         string
+	Type         cty.Type // with its optional attributes
+	TypeDefaults *typeexpr.Defaults
+	Nullable     bool
+	Sensitive    bool
+	Ephemeral    bool
+	DeclRange    hcl.Range // of the variable block, in the innermost base
+
+	// Below is the variable in the module that Call leads to. It is nil in the
+	// base that declares the variable.
+	Below *Layer
+	Call  Call
+
+	// Steps are those of this layer, and then those of all layers below it.
+	Steps []Step
+	own   int
+}
+
+// Call is the module block through which a layer inherits.
+type Call struct {
+	Name     string
+	Range    hcl.Range // of its inherits block
+	Repeated bool      // by count or for_each
+}
+
+// SetSteps gives the layer its own steps, before those of the layer below.
+func (l *Layer) SetSteps(own []Step) {
+	for i := range own {
+		own[i].Layer = l
+	}
+	l.Steps, l.own = own, len(own)
+	switch {
+	case l.Below == nil:
+	case len(own) == 0:
+		l.Steps = l.Below.Steps
+	default:
+		l.Steps = slices.Concat(own, l.Below.Steps)
+	}
+}
+
+// Own returns the steps of this layer alone.
+func (l *Layer) Own() []Step {
+	return l.Steps[:l.own]
+}
+
+// Find returns the layer's own first step of a kind, or nil.
+func (l *Layer) Find(kind Kind) *Step {
+	for i := range l.own {
+		if l.Steps[i].Kind == kind {
+			return &l.Steps[i]
+		}
+	}
+	return nil
+}
+
+// NearestDefault returns the step that supplies the value if this layer's
+// caller gives none. It is nil if the variable is required.
+func (l *Layer) NearestDefault() *Step {
+	for i, step := range l.Steps {
+		switch step.Kind {
+		case Required:
+			return nil
+		case Default:
+			return &l.Steps[i]
+		}
+	}
+	return nil
+}
+
+// IsRefined reports whether a wrapper can make the value differ from what the
+// caller gives or the base defaults to, other than by an argument.
+func (l *Layer) IsRefined() bool {
+	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Layer.Below != nil && step.Kind <= Narrow })
+}
+
+// TakesCollections reports whether a layer merges the value or its elements,
+// which makes no sense for a string.
+func (l *Layer) TakesCollections() bool {
+	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Kind == Merge || step.Kind == ElementDefault })
+}
+
+// CallsTo returns the calls that lead from this layer down to another.
+func (l *Layer) CallsTo(lower *Layer) []Call {
+	var calls []Call
+	for ; l != lower; l = l.Below {
+		calls = append(calls, l.Call)
+	}
+	return calls
+}
+
+func (l *Layer) secret() bool {
+	return l.Sensitive || l.Ephemeral
+}
+
+// Null is the null of the layer's type.
+func (l *Layer) Null() cty.Value {
+	return cty.NullVal(l.Type.WithoutOptionalAttributesDeep())
+}
+
+func (l *Layer) unknown() cty.Value {
+	return cty.UnknownVal(l.Type.WithoutOptionalAttributesDeep())
+}

@@ -1,0 +1,40 @@
+package tree
+
+import (
+	"io"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty/function"
+)
+
+// Command is a subcommand of tofu that works on a tree.
+type Command struct {
+	Name, Synopsis, Help string
+
+	// Run gets the arguments without those that all commands share, such as
+	// -no-color. With an error among the diagnostics, the exit status is 1.
+	Run func(host Host, args []string) (status int, diags hcl.Diagnostics)
+}
+
+// Host is what OpenTofu does for a [Command].
+type Host struct {
+	// Load reads the configuration in the working directory, as it would be with
+	// the given files written. It returns errors only, and leaves warnings to
+	// "tofu validate".
+	Load func(edits map[string][]byte) (*Module, hcl.Diagnostics)
+
+	// Functions are the built-in functions. Those with side effects give unknown results.
+	Functions map[string]function.Function
+
+	Stdout  io.Writer
+	Columns int // the width of the terminal
+}
+
+// InvalidArguments is the error for a command line that cannot be understood.
+func InvalidArguments(command, problem string) hcl.Diagnostics {
+	return hcl.Diagnostics{{
+		Severity: hcl.DiagError,
+		Summary:  "Invalid arguments",
+		Detail:   problem + "\n\nFor more help on using this command, run:\n  tofu " + command + " -help",
+	}}
+}

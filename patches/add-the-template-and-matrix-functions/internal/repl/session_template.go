@@ -1,0 +1,23 @@
+// SPDX-License-Identifier: MPL-2.0
+
+package repl
+
+import (
+	"nigari/lang/template"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/opentofu/opentofu/internal/tfdiags"
+)
+
+// explainEscapes does for a console line, which the renderer has no source of,
+// what that does for a file.
+func explainEscapes(diags tfdiags.Diagnostics, line hclsyntax.Expression) tfdiags.Diagnostics {
+	for i := range diags {
+		if diag := diags[i : i+1].ToHCL()[0]; template.IsBadReference(diag.Summary) && diag.Subject != nil {
+			diag.Detail = template.ExplainReferenceIn(diag.Detail, *diag.Subject, line)
+			diags[i] = tfdiags.Diagnostics{}.Append(diag)[0]
+		}
+	}
+	return diags
+}

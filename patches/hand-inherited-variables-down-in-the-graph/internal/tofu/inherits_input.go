@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: MPL-2.0
+
+package tofu
+
+import (
+	"fmt"
+
+	"nigari/configs/inherit"
+	"nigari/configs/steps"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/opentofu/opentofu/internal/addrs"
+	"github.com/opentofu/opentofu/internal/configs"
+	"github.com/opentofu/opentofu/internal/tfdiags"
+)
+
+// An inherited variable is worked out in its reference node, which runs in the
+// wrapper's scope. Its input node only records what the caller gave, and the
+// base's input node picks up what the reference node hands down.
+
+func setVariableValue(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, val cty.Value) {
+	if addr.Module.IsRoot() {
+		evalCtx.SetRootModuleArgument(addr.Variable, val)
+		return
+	}
+	parent, call := addr.Module.CallInstance()
+	evalCtx.WithPath(parent).SetModuleCallArgument(call, addr.Variable, val)
+}
+
+// isForwarded reports whether the wrapper hands this variable down as it is.
+func (n *nodeModuleVariable) isForwarded() bool {
+	_, ok := n.Expr.(*inherit.Forward)
+	return ok
+}
+
+func (n *nodeModuleVariable) evalForwarded(evalCtx EvalContext) (cty.Value, error) {
+	in := chainsOf(evalCtx).get(n.Addr.Module.Parent().InputVariable(n.Expr.(*inherit.Forward).Variable.Name)).handed
+	raw := &InputValue{Value: in.Value, SourceType: ValueFromConfig, SourceRange: tfdiags.SourceRangeFromHCL(in.Origin.Range)}
+	val, diags := acceptChainInput(evalCtx, n.Addr, raw, n.Config, in)
+	return val, diags.ErrWithWarnings()
+}
+
+// acceptInput is prepareFinalInputVariableValue for a value from the expression
+// expr, or from outside, that may start or continue a chain.
+func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *InputValue, cfg *configs.Variable, expr hcl.Expression) (cty.Value, tfdiags.Diagnostics) {
+	if transform, ok := expr.(*inherit.Transform); ok {
+		in := chainsOf(evalCtx).get(addr.Module.Parent().InputVariable(transform.Variable.Name)).handed
+		in.Input = transform.Input(raw.Value, in.Input)
+		return acceptChainInput(evalCtx, addr, raw, cfg, in)
+	}
+	if cfg.Inherited == nil {
+		return prepareFinalInputVariableValue(addr, raw, cfg)
+	}
+	// A deprecated root variable has had its warning before the walk.
+	in := steps.Input{Value: raw.Value, Origin: inputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot()}
+	return acceptChainInput(evalCtx, addr, raw, cfg, chainInput{in, &chainStart{addr: addr}})
+}
+
+func acceptChainInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *InputValue, cfg *configs.Variable, in chainInput) (cty.Value, tfdiags.Diagnostics) {
+	chainsOf(evalCtx).set(addr, chainValue{given: in})
+	if cfg.Inherited != nil {
+		return cty.UnknownVal(cfg.Type), nil
+	}
+	return prepareFinalInputVariableValue(addr, raw, cfg)
+}
+
+func inputOrigin(raw *InputValue, cfg *configs.Variable) steps.Origin {
+	origin := steps.Origin{Range: cfg.DeclRange}
+	switch {
+	case raw.HasSourceRange():
+		origin.Range = raw.SourceRange.ToHCL()
+	case raw.SourceType == ValueFromCLIArg:
+		origin.Outside = fmt.Sprintf(`set using -var="%s=..."`, cfg.Name)
+	case raw.SourceType == ValueFromEnvVar:
+		origin.Outside = fmt.Sprintf("set using the TF_VAR_%s environment variable", cfg.Name)
+	case raw.SourceType == ValueFromInput:
+		origin.Outside = "set using an interactive prompt"
+	case raw.SourceType == ValueFromPlan:
+		origin.Outside = "recorded in the plan"
+	}
+	return origin
+}

@@ -1,0 +1,134 @@
+// SPDX-License-Identifier: MPL-2.0
+
+package configs
+
+import (
+	"context"
+	"reflect"
+
+	"nigari/configs/inherit"
+	"nigari/configs/steps"
+	"nigari/experiments"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/opentofu/opentofu/internal/tfdiags"
+)
+
+// lookupVariable also finds an inherited variable while the bases still load.
+func (m *Module) lookupVariable(name string) (*Variable, bool) {
+	v, ok := m.Variables[name]
+	if ok || len(m.InheritingCalls()) == 0 {
+		return v, ok
+	}
+	if inherited := m.Interface().Lookup(name); inherited != nil {
+		return m.inheritedVariable(inherited), true
+	}
+	return nil, false
+}
+
+// awaitsBases reports whether the module may yet inherit variables. A selective
+// load has no calls, so there the flag alone has to tell.
+func (m *Module) awaitsBases() bool {
+	if len(m.InheritingCalls()) > 0 {
+		return !m.Inheritance.loading
+	}
+	return m.Enables(experiments.ModuleInherits) && len(m.ModuleCalls) == 0 && (m.Backend != nil || m.CloudConfig != nil || m.Encryption != nil)
+}
+
+func (s staticScopeData) tooEarly(name string, rng tfdiags.SourceRange) *hcl.Diagnostic {
+	return inherit.TooEarly(name, s.stack[0].Subject, rng.ToHCL())
+}
+
+// givenValue is s.eval.call.vars for modules that may be wrappers or bases.
+func (s staticScopeData) givenValue(ctx context.Context, v *Variable) (cty.Value, hcl.Diagnostics) {
+	switch {
+	case v.Inherited != nil:
+		effective, _, diags := s.evaluateInherited(ctx, v)
+		return effective, diags
+	case s.forwarder(v) == nil:
+		return s.eval.call.vars(v)
+	}
+	in, diags := s.input(ctx, v)
+	if !in.IsSet() {
+		return v.Default, diags
+	}
+	return in.Value, diags
+}
+
+func (s staticScopeData) evaluateInherited(ctx context.Context, v *Variable) (cty.Value, steps.Input, hcl.Diagnostics) {
+	given, diags := s.input(ctx, v)
+	if diags.HasErrors() {
+		return cty.DynamicVal, given, diags
+	}
+	module := s.eval.cfg.Inheritance
+	if module.evaluating[v.Name] { // Other cycles were refused on decoding.
+		return cty.DynamicVal, given, v.Inherited.Layer().SuperCycle()
+	}
+	if module.evaluating == nil {
+		module.evaluating = map[string]bool{}
+	}
+	module.evaluating[v.Name] = true
+	defer delete(module.evaluating, v.Name)
+	return v.Inherited.Evaluate(given, staticWrapper{ctx: ctx, eval: s.eval, name: v.Name})
+}
+
+// forwarder returns the caller's variable that is handed down to v, if any.
+func (s staticScopeData) forwarder(v *Variable) *inherit.Variable {
+	if call := s.eval.call.caller.call; call != nil && call.Inherits != nil {
+		return call.Inherits.Forwarder(v.Name)
+	}
+	return nil
+}
+
+// unsetProbe is a default that no caller can give. Every StaticModuleVariables
+// answers "unset" with the variable's default, so this one reveals it.
+var unsetProbe = cty.NullVal(cty.Capsule("unset", reflect.TypeFor[struct{}]()))
+
+// input returns what the module's caller gives for v, before any default.
+func (s staticScopeData) input(ctx context.Context, v *Variable) (steps.Input, hcl.Diagnostics) {
+	caller := s.eval.call.caller
+	if forwarder := s.forwarder(v); forwarder != nil {
+		wrapper := staticScopeData{caller.config.Module.StaticEvaluator, s.stack}
+		_, handed, diags := wrapper.evaluateInherited(ctx, caller.config.Module.inheritedVariable(forwarder))
+		return handed, diags
+	}
+
+	probe := *v
+	if !v.Required() {
+		probe.Default = unsetProbe
+	}
+	val, diags := s.eval.call.vars(&probe)
+	if diags.HasErrors() || val.Type().Equals(unsetProbe.Type()) {
+		return steps.Input{}, diags
+	}
+	in := steps.Input{Value: val, Origin: steps.Origin{Range: v.DeclRange}}
+	if caller.call != nil && caller.call.Config != nil {
+		if arguments, _ := caller.call.Config.JustAttributes(); arguments[v.Name] != nil {
+			in.Origin.Range = arguments[v.Name].Expr.Range()
+		}
+	}
+	return in, diags
+}
+
+// staticWrapper implements nigari/configs/steps.NestedScope. Each default starts a
+// new stack of references, so evaluateInherited has to watch for cycles.
+type staticWrapper struct {
+	InheritanceMarks
+	ctx  context.Context
+	eval *StaticEvaluator
+	name string
+}
+
+func (w staticWrapper) Eval(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
+	return w.eval.Evaluate(w.ctx, expr, StaticIdentifier{Module: w.eval.call.addr, Subject: "the default of var." + w.name, DeclRange: expr.Range()})
+}
+
+func (w staticWrapper) Below(name string) steps.Scope {
+	base := w.eval.cfg.Inheritance.bases[w.eval.cfg.ModuleCalls[name].Inherits]
+	if base == nil || base.StaticEvaluator == nil {
+		return nil
+	}
+	return staticWrapper{ctx: w.ctx, eval: base.StaticEvaluator, name: w.name}
+}
