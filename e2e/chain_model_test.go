@@ -3,6 +3,7 @@ package e2e
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -49,8 +50,15 @@ func (v *chainVariable) defaultBelow(layer int) *layerDefault {
 func (v *chainVariable) handedTo(layer int) handed {
 	h := handed{value: v.input}
 	for i, r := range v.layers[:layer] {
-		if h = v.refined(i, h, true); r.transform != nil {
-			seen, _ := v.seenIn(i)
+		h = v.refined(i, h, true)
+		if !r.narrows && r.transform == nil {
+			continue
+		}
+		seen, _ := v.seenIn(i)
+		if r.narrows && !seen.IsNull() {
+			h = handed{&seen, h.pending && v.defaultBelow(i).computed()}
+		}
+		if r.transform != nil {
 			// The argument has read a constant default below as part of the value, and has the
 			// last word on it. A computed one was out of its sight, so the merge still waits for that.
 			h = handed{new(r.transform.apply(seen)), h.pending && v.defaultBelow(i).computed()}
@@ -64,15 +72,18 @@ func (v *chainVariable) seenIn(layer int) (cty.Value, bool) {
 	return v.lookDown(layer, v.refined(layer, v.handedTo(layer), true))
 }
 
+// lookDown shows what the layers below compute only to a layer whose default uses super.
 func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
+	own := v.layers[layer].value
+	revealed := own != nil && strings.Contains(own.form, "super")
 	for i := layer + 1; i < len(v.layers); i++ {
 		if v.layers[i].required && !v.given(i, h) {
 			return null, false
 		}
-		if v.layers[i].value.computed() && !v.given(i, h) {
+		if v.layers[i].value.computed() && !revealed && !v.given(i, h) {
 			return null, true
 		}
-		h = v.refined(i, h, false)
+		h = v.refined(i, h, revealed)
 	}
 	return v.inBase(h)
 }

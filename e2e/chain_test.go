@@ -77,7 +77,10 @@ func TestChainsRefuseWhatTheModelRefuses(t *testing.T) {
 			return v.demanded()
 		}},
 		{"gave a value that only the base's type allows", func(v *chainVariable) bool {
-			narrowed := v.of.kind == anyKind && v.narrowedFrom(0)
+			// Other steps could mend the value, or make it unknown and so put the error off until apply.
+			narrowed := v.of.kind == anyKind && v.narrowedFrom(0) && !slices.ContainsFunc(v.layers, func(r refinement) bool {
+				return r.element != nil || r.merge || r.transform != nil
+			})
 			if narrowed {
 				v.input, v.argument = &null, "{ a = { a = { a = {} } } }"
 			}

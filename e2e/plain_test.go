@@ -129,14 +129,14 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 	if kind == wholeApply || g.oneIn(4) {
 		p.compare(env, graphLines, "graph", "-type="+g.pick("plan", "plan", "plan", "plan-destroy"))
 	}
-	var out string
+	var out, planned string
 	var applied bool
 	if g.oneIn(3) {
 		out, applied = p.compare(env, messages, append([]string{"apply", "-json", "-auto-approve"}, options...)...)
 	} else {
-		var planned bool
-		out, planned = p.compare(env, messages, append([]string{"plan", "-json", "-out=plan"}, options...)...)
-		if planned {
+		var ok bool
+		planned, ok = p.compare(env, messages, append([]string{"plan", "-json", "-out=plan"}, options...)...)
+		if out = planned; ok {
 			p.compare(env, planJSON, "show", "-json", "plan")
 			if g.oneIn(2) {
 				p.compare(env, graphLines, "graph", "-plan=plan")
@@ -151,7 +151,7 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		"applied in part":    applied && partial,
 		"refused":            !accepted,
 		"failed in apply":    strings.Contains(out, "Failed as asked"),
-		"moved":              applied && strings.Contains(out, `"previous_resource"`),
+		"moved":              applied && strings.Contains(planned+out, `"previous_resource"`),
 		"removed a variable": strings.Contains(out, "Invalid value for prevent_destroy"),
 		"hid a reference":    applied && strings.Contains(p.files["main.tf"]+p.files["middle/main.tf"], `dynamic "jar"`),
 		"destroyed":          applied && kind == wholeDestroy,

@@ -5,6 +5,7 @@
 package main
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"os"
@@ -43,6 +44,44 @@ func table(nigari, stock string) []row {
 	return rows
 }
 
+// rootRows are those of roots with many distinct calls, and of ten times the size.
+func rootRows(nigari, stock string, vpc realModule) ([]row, error) {
+	compare := func(title string, wrapped, direct workload) []row {
+		rows := []row{
+			{title, "stock, direct calls", subject{nigari, wrapped}, subject{stock, direct}},
+			{title, "Nigari, direct calls", subject{nigari, wrapped}, subject{nigari, direct}},
+		}
+		if terraform, err := exec.LookPath("terraform"); err == nil {
+			rows = append(rows, row{title, "Terraform, direct calls", subject{nigari, wrapped}, subject{terraform, direct}})
+		}
+		return rows
+	}
+	var rows []row
+	if vpc.dir == "" || vpc.mirror == "" {
+		fmt.Fprintln(os.Stderr, "Skipping the rows of the real VPC module, which need -vpc and -mirror.")
+	} else {
+		wrapped, err := vpc.calls(40, 2)
+		direct, moreErr := vpc.calls(40, 0)
+		if err := cmp.Or(err, moreErr); err != nil {
+			return nil, err
+		}
+		rows = compare("`plan`, 40 calls of the VPC module through two wrappers", wrapped, direct)
+	}
+	rows = append(rows, compare("`plan`, 100 calls through three wrappers", calls(100, 3), calls(100, 0))...)
+
+	tenfold := func(title, small string, size int, w func(int) workload) {
+		rows = append(rows, row{title, "Nigari at " + small, subject{nigari, w(size)}, subject{nigari, w(size / 10)}})
+	}
+	tenfold("`plan`, 300 calls through three wrappers", "30", 300, func(n int) workload { return calls(n, 3) })
+	tenfold("`plan`, 30 calls through 30 wrappers", "3", 30, func(n int) workload { return calls(30, n) })
+	tenfold("`plan`, 1,200 outputs of a base with `count`", "120", 1200, countedOutputs)
+	tenfold("`plan`, a merged map of 10,000 objects", "1,000", 10_000, mergedMap)
+	tenfold("`plan`, 1,000 rules that read one local", "100", 1000, sharedLocal)
+	tenfold("`plan` with no change, 10,000 instances", "1,000", 10_000, unchanged)
+	tenfold("`apply`, 10,000 instances", "1,000", 10_000, applied)
+	return rows, nil
+}
+
 func describe(ratio float64) string {
 	if ratio < 1 {
 		return fmt.Sprintf("%.1f times faster", 1/ratio)
@@ -53,14 +92,18 @@ func describe(ratio float64) string {
 func main() {
 	runs := flag.Int("runs", 3, "how many runs to take the median of")
 	only := flag.String("only", "", "measure only the rows that match this expression, and draw no chart")
+	write := flag.String("write", "", "write the rows' configurations below this folder, to profile them, and measure nothing")
+	var vpc realModule
+	flag.StringVar(&vpc.dir, "vpc", "", "a folder that holds the AWS VPC module")
+	flag.StringVar(&vpc.mirror, "mirror", "", "the absolute path of a filesystem mirror that holds the AWS provider")
 	flag.Parse()
-	if err := run(&meter{max(*runs, 1), map[[2]string]cost{}}, *only); err != nil {
+	if err := run(&meter{max(*runs, 1), map[[2]string]cost{}}, *only, *write, vpc); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(m *meter, only string) error {
+func run(m *meter, only, write string, vpc realModule) error {
 	filter, err := regexp.Compile(only)
 	if err != nil {
 		return err
@@ -77,9 +120,16 @@ func run(m *meter, only string) error {
 	}
 	nigari, stock := filepath.Join(bin, "tofu"), filepath.Join(bin, "tofu-stock")
 
-	rows := slices.DeleteFunc(table(nigari, stock), func(r row) bool { return !filter.MatchString(r.title + " against " + r.against) })
+	rows, err := rootRows(nigari, stock, vpc)
+	if err != nil {
+		return err
+	}
+	rows = slices.DeleteFunc(append(rows, table(nigari, stock)...), func(r row) bool { return !filter.MatchString(r.title + " against " + r.against) })
 	if len(rows) == 0 {
 		return fmt.Errorf("no row matches %q. The rows are in docs/performance.md", only)
+	}
+	if write != "" {
+		return writeWorkloads(rows, write)
 	}
 	report := "| Workload | Against | CPU seconds | Result | Peak MB |\n|---|---|---|---|---|\n"
 	for _, r := range rows {
@@ -99,4 +149,15 @@ func run(m *meter, only string) error {
 		return nil
 	}
 	return drawChart(m, nigari, stock)
+}
+
+func writeWorkloads(rows []row, dir string) error {
+	for _, r := range rows {
+		for _, s := range []subject{r.nigari, r.reference} {
+			if err := s.write(filepath.Join(dir, s.name)); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -54,25 +54,36 @@ func median(values []float64) float64 {
 	return values[len(values)/2]
 }
 
-// runOnce starts from an empty state, in a folder of its own.
+func (w workload) write(dir string) error {
+	for name, text := range w.files() {
+		path := filepath.Join(dir, name)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// runOnce starts from the workload's files alone, in a folder of its own.
 func (s subject) runOnce() (cost, error) {
 	dir, err := os.MkdirTemp("", "nigari-bench")
 	if err != nil {
 		return cost{}, err
 	}
 	defer func() { _ = os.RemoveAll(dir) }()
-	for name, text := range s.files() {
-		path := filepath.Join(dir, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
-			return cost{}, err
-		}
+	if err := s.write(dir); err != nil {
+		return cost{}, err
 	}
 
+	install := []string{"get"}
+	if s.mirror != "" {
+		install = []string{"init", "-plugin-dir=" + s.mirror}
+	}
 	var cmd *exec.Cmd
-	for _, command := range []string{"get", s.command} {
-		cmd = exec.Command(s.binary, command)
+	for _, args := range [][]string{install, {s.command}} {
+		cmd = exec.Command(s.binary, args...)
 		cmd.Dir = dir
-		cmd.Env = []string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "CHECKPOINT_DISABLE=1"}
+		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "CHECKPOINT_DISABLE=1"}, offlineSettings...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return cost{}, fmt.Errorf("%s on %s: %w\n%s", cmd, s.name, err, out)
 		}

@@ -12,6 +12,7 @@ type workload struct {
 	name    string
 	command string
 	files   func() map[string]string
+	mirror  string // the folder that holds its providers, if it needs any
 }
 
 const (
@@ -48,7 +49,7 @@ func wrapper(kind string) string {
 
 // modules calls a wide base through layers, and reads one output of each instance.
 func modules(command string, instances int, layers ...string) workload {
-	return workload{fmt.Sprint(command, instances, layers), command, func() map[string]string {
+	return workload{name: fmt.Sprint(command, instances, layers), command: command, files: func() map[string]string {
 		files := map[string]string{"main.tf": fmt.Sprintf(`module "m" {
 			  source   = "./inner"
 			  for_each = toset([for i in range(%d) : tostring(i)])
@@ -68,7 +69,7 @@ func modules(command string, instances int, layers ...string) workload {
 
 // renders calls a function count times on a template of size bytes.
 func renders(function string, count, size int, line string) workload {
-	return workload{fmt.Sprint(function, count, size), "plan", func() map[string]string {
+	return workload{name: fmt.Sprint(function, count, size), command: "plan", files: func() map[string]string {
 		return map[string]string{
 			"text": strings.Repeat(line, size/len(line)),
 			"main.tf": fmt.Sprintf(`terraform { experiments = [template_function] }
@@ -81,7 +82,7 @@ func renders(function string, count, size int, line string) workload {
 
 // rules has variables whose rules each read the one before. Stock ignores the flag.
 func rules(count int) workload {
-	return workload{fmt.Sprint("rules", count), "plan", func() map[string]string {
+	return workload{name: fmt.Sprint("rules", count), command: "plan", files: func() map[string]string {
 		text := "terraform { experiments = [variable_validation_crossref] }\nvariable \"v0\" { default = 0 }\n"
 		for i := 1; i < count; i++ {
 			text += fmt.Sprintf("variable \"v%[1]d\" {\n  default = %[1]d\n  validation {\n    condition = var.v%[1]d > var.v%[2]d\n    error_message = \"Too small.\"\n  }\n}\n", i, i-1)

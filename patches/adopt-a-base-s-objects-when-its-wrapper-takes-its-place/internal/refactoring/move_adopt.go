@@ -31,7 +31,7 @@ func Adopt(cfg *configs.Config, state *states.State, results MoveResults) tfdiag
 		left: addrs.MakeSet[addrs.AbsResourceInstance](), adopted: addrs.MakeSet[addrs.AbsResourceInstance](),
 	}
 	a.followCounts()
-	a.inUse = modulesInUse(state)
+	a.inUse = a.modulesInUse()
 	for {
 		handedOver := a.handOver()
 		adopted, diags := a.adoptAll()

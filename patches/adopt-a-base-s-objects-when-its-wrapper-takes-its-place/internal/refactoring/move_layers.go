@@ -66,13 +66,15 @@ func (a *adoption) handOver() (moved bool) {
 }
 
 // modulesInUse returns the module instances that state has something in or below.
-func modulesInUse(state *states.State) addrs.Set[addrs.ModuleInstance] {
+// What a moved block has just taken down into a new layer does not count.
+func (a *adoption) modulesInUse() addrs.Set[addrs.ModuleInstance] {
 	inUse := addrs.MakeSet[addrs.ModuleInstance]()
-	for _, module := range state.Modules {
-		for i := range module.Addr {
-			if len(module.Resources) > 0 {
-				inUse.Add(module.Addr[:i+1])
-			}
+	for _, addr := range resourceInstances(a.state) {
+		if move, ok := a.results.Changes.GetOk(addr); ok && len(move.From.Module) < len(addr.Module) {
+			continue
+		}
+		for i := range addr.Module {
+			inUse.Add(addr.Module[:i+1])
 		}
 	}
 	return inUse

@@ -67,7 +67,8 @@ func suggestRuleNodes(g *Graph, diags tfdiags.Diagnostics) tfdiags.Diagnostics {
 				rule.WaitsFor = append(rule.WaitsFor, need)
 			}
 		}
-		nodes[i].WaitsFor, nodes = kept, append(nodes, rule)
+		nodes[i].WaitsFor = kept
+		nodes = append(nodes, rule)
 		if len(rule.WaitsFor) > 1 {
 			culprits = append(culprits, v)
 		}
