@@ -25,7 +25,7 @@ func (v *chainVariable) received() (cty.Value, bool) {
 // accepted is whether the value suits every layer.
 func (v *chainVariable) accepted() bool {
 	for layer, r := range v.layers {
-		if _, ok := v.seenIn(layer); !ok || r.required && !v.given(layer, v.handedTo(layer)) {
+		if _, ok := v.seenIn(layer); !ok || v.lacksRequired(layer, v.handedTo(layer)) {
 			return false
 		}
 		// A default must be complete even if it is not needed, unless it is merged.
@@ -77,7 +77,7 @@ func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
 	own := v.layers[layer].value
 	revealed := own != nil && strings.Contains(own.form, "super")
 	for i := layer + 1; i < len(v.layers); i++ {
-		if v.layers[i].required && !v.given(i, h) {
+		if v.lacksRequired(i, h) {
 			return null, false
 		}
 		if v.layers[i].value.computed() && !revealed && !v.given(i, h) {
@@ -94,6 +94,13 @@ func (v *chainVariable) given(layer int, h handed) bool {
 	return h.value != nil && (!h.value.IsNull() || v.nullableIn(layer) && !r.merge && !h.pending && !r.value.computed())
 }
 
+// lacksRequired is whether required = true refuses what a layer is handed. Null is no
+// value if a layer below would take it as a call for its default.
+func (v *chainVariable) lacksRequired(layer int, h handed) bool {
+	return v.layers[layer].required && (!v.given(layer, h) || h.value.IsNull() &&
+		slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.merge || r.value.computed() }))
+}
+
 // nullableIn is whether null is a value in a layer. A wrapper inherits nullable = false from any layer below.
 func (v *chainVariable) nullableIn(layer int) bool {
 	return v.nullable && !slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.notNull })
@@ -104,7 +111,7 @@ func (v *chainVariable) nullableIn(layer int) bool {
 func (v *chainVariable) super(layer int) (cty.Value, bool) {
 	var h handed
 	for i := layer + 1; i < len(v.layers); i++ {
-		if v.layers[i].required && !v.given(i, h) {
+		if v.lacksRequired(i, h) {
 			return null, false
 		}
 		h = v.refined(i, h, true)

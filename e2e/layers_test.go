@@ -32,22 +32,34 @@ func TestLayerChangesDestroyNothing(t *testing.T) {
 			t.reach(change)
 			t.tell("\n# Next step: %s", change)
 			write()
-			applyWithoutLoss(t, dir)
+			if !applyWithoutLoss(t, dir) {
+				return
+			}
 		}
 	})
 }
 
-func applyWithoutLoss(t *trial, dir string) {
+// applyWithoutLoss returns false where a wrapper's own object and its base's, of
+// one name, have to swap addresses. No block can do that, and the warning says so.
+func applyWithoutLoss(t *trial, dir string) bool {
 	destroyed, warnings := planLosses(t, dir)
-	var pasted map[string]string
+	pasted := map[string]string{}
 	if len(destroyed) == 0 {
 		t.reach("needed no blocks")
-	} else {
+	}
+	// Where the warning asks for a key, the other instances are left for a second one.
+	for round, again := 0, true; len(destroyed) > 0 && again && round < 2; round++ {
 		if len(warnings) != 1 {
 			t.Fatalf("the plan destroys %v, and has %d warnings about it", destroyed, len(warnings))
 		}
 		t.tell("# The warning: %s", warnings[0].Detail)
-		pasted = blocksToPaste(warnings[0].Detail)
+		if strings.Contains(warnings[0].Detail, "No moved block can swap the two") {
+			return false
+		}
+		again = strings.Contains(warnings[0].Detail, `["KEY"]`)
+		for name, blocks := range blocksToPaste(warnings[0].Detail) {
+			pasted[name] += blocks
+		}
 		t.tellFiles(nil, pasted)
 		writeInto(t.T, dir, pasted)
 		t.reach("pasted blocks")
@@ -64,6 +76,7 @@ func applyWithoutLoss(t *trial, dir string) {
 			t.Fatal(err)
 		}
 	}
+	return true
 }
 
 // planLosses saves a plan. It returns what that destroys or replaces, and its warnings about layers.

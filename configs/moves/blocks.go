@@ -48,7 +48,7 @@ func draftBlocks(root *Module, changes []*Change, inState []Path, pairs []pair) 
 // would accept that, and else with one for each resource and child module.
 func (d *drafter) move(from, to Path, pairs []pair) {
 	if d.movesWhole(from, to, pairs) {
-		d.add(from, to, "", "")
+		d.add(beforeImpliedMove(from, to, pairs[0].old[0]), to, "", "")
 		return
 	}
 	children := map[string][]pair{}
@@ -70,10 +70,21 @@ func (d *drafter) move(from, to Path, pairs []pair) {
 	}
 }
 
+// beforeImpliedMove returns from as state has it, if to is a call around it that
+// has gained or lost count. A block that names that call switches off its implied move.
+func beforeImpliedMove(from, to Path, old *Change) Path {
+	if !from.within(to) || !sameCalls(old.Before, old.Module) {
+		return from
+	}
+	from = slices.Clone(from)
+	from[len(to)-1] = old.Before[len(to)-1]
+	return from
+}
+
 // movesWhole reports whether a block can move a module instance. OpenTofu refuses
 // one that is still declared, and skips one whose destination is in state.
 func (d *drafter) movesWhole(from, to Path, pairs []pair) bool {
-	if len(from) == 0 || len(to) == 0 || d.mayDeclare(from) {
+	if len(from) == 0 || len(to) == 0 || d.mayDeclare(from, to) {
 		return false
 	}
 	ours := map[*Change]bool{}
@@ -104,10 +115,13 @@ func (d *drafter) movesWhole(from, to Path, pairs []pair) bool {
 	return true
 }
 
-func (d *drafter) mayDeclare(path Path) bool {
+// mayDeclare reports whether the configuration may still have a block's from. If
+// neither address ends in a key, the block is about the call, whatever its instances.
+func (d *drafter) mayDeclare(from, to Path) bool {
 	m := d.root
-	for _, step := range path {
-		if m = m.Children[step.Name]; m == nil || m.Keys != step.keyKind() {
+	for i, step := range from {
+		wholeCall := i == len(from)-1 && step.Key == "" && to[len(to)-1].Key == ""
+		if m = m.Children[step.Name]; m == nil || (m.Keys != step.keyKind() && !wholeCall) {
 			return false
 		}
 	}

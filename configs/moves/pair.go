@@ -3,6 +3,8 @@ package moves
 import (
 	"cmp"
 	"slices"
+
+	"nigari/internal/sorted"
 )
 
 // pair is an object that the plan destroys, and the one that it creates or
@@ -81,7 +83,13 @@ func (m *Module) isStranded(c *Change) bool {
 	return !declared && m.isWrapper()
 }
 
-// findPairs matches each stranded object with the nearest new one of its identity.
+// claim is a pair that may be right, with the number of layers that it takes away and adds.
+type claim struct {
+	pair
+	cost int
+}
+
+// findPairs matches each stranded object with a new one of its identity.
 func findPairs(root *Module, changes []*Change) []pair {
 	tree := newInstance(root)
 	for _, c := range changes {
@@ -89,7 +97,7 @@ func findPairs(root *Module, changes []*Change) []pair {
 			tree.add(c)
 		}
 	}
-	var claims []pair
+	var claims []claim
 	successors := map[string]map[*instance]int{}
 	for _, c := range changes {
 		if c.Action != Destroy || !root.isStranded(c) {
@@ -99,31 +107,44 @@ func findPairs(root *Module, changes []*Change) []pair {
 		if successors[key] == nil {
 			successors[key] = tree.successors(c.Module)
 		}
-		if fresh := nearest(c, successors[key]); len(fresh) > 0 {
-			claims = append(claims, pair{[]*Change{c}, fresh})
-		}
+		claims = append(claims, claimsOf(c, successors[key])...)
 	}
-	return settle(claims)
+	var pairs []pair
+	for _, p := range settle(claims) {
+		pairs = append(pairs, p.splitByKey()...)
+	}
+	return pairs
 }
 
-// nearest returns the best matches of an object. They differ only in their keys.
-func nearest(old *Change, successors map[*instance]int) []*Change {
-	var best []*Change
-	least := 0
+// claimsOf returns an object's nearest matches in each module that has one. Those
+// of one claim differ only in their keys.
+func claimsOf(old *Change, successors map[*instance]int) []claim {
+	byCalls := map[string]*claim{}
 	for n, cost := range successors {
-		switch c := n.objects[old.identity()]; {
-		case c == nil:
-		case best == nil || cost < least:
-			best, least = []*Change{c}, cost
-		case cost == least:
-			best = append(best, c)
+		c := n.objects[old.identity()]
+		if c == nil {
+			continue
+		}
+		var calls string
+		for _, step := range c.Module {
+			calls += step.Name + "."
+		}
+		if known := byCalls[calls]; known == nil || cost < known.cost {
+			byCalls[calls] = &claim{pair{[]*Change{old}, []*Change{c}}, cost}
+		} else if cost == known.cost {
+			known.fresh = append(known.fresh, c)
 		}
 	}
-	slices.SortFunc(best, func(a, b *Change) int { return cmp.Compare(a.String(), b.String()) })
-	if i := slices.IndexFunc(best, func(c *Change) bool { return keepsKeys(old, c) }); i >= 0 {
-		return best[i : i+1]
+	var claims []claim
+	for _, calls := range sorted.Keys(byCalls) {
+		c := *byCalls[calls]
+		slices.SortFunc(c.fresh, func(a, b *Change) int { return cmp.Compare(a.String(), b.String()) })
+		if i := slices.IndexFunc(c.fresh, func(fresh *Change) bool { return keepsKeys(old, fresh) }); i >= 0 {
+			c.fresh = c.fresh[i : i+1]
+		}
+		claims = append(claims, c)
 	}
-	return slices.DeleteFunc(slices.Clone(best), func(c *Change) bool { return !sameCalls(c.Module, best[0].Module) })
+	return claims
 }
 
 func keepsKeys(old, fresh *Change) bool {
@@ -134,39 +155,72 @@ func sameCalls(a, b Path) bool {
 	return slices.EqualFunc(a, b, func(x, y Step) bool { return x.Name == y.Name })
 }
 
-// settle gives each new object to one claim. A wrapper's own resource may have the
-// name of its base's, and state does not tell which was which. So the claim wins
-// that most other objects share, and then the innermost.
-func settle(claims []pair) []pair {
-	votes := map[[2]string]int{}
-	ballot := func(p pair) [2]string {
-		from, to := p.roots()
-		return [2]string{from.String(), to.String()}
+// settle gives each object to one claim. A wrapper's own resource may have the name
+// of its base's, and state does not tell which was which. So the claim wins that most
+// other objects share, then one that keeps its keys, the nearest, and the innermost.
+func settle(claims []claim) []pair {
+	type ranked struct {
+		pair
+		rank []int
 	}
-	for _, p := range claims {
-		votes[ballot(p)]++
+	votes, ballots := map[[2]string]int{}, make([][2]string, len(claims))
+	for i, c := range claims {
+		from, to := c.roots()
+		ballots[i] = [2]string{from.String(), to.String()}
+		votes[ballots[i]]++
 	}
-	rank := map[*Change][]int{}
-	for _, p := range claims {
-		rank[p.old[0]] = []int{0, votes[ballot(p)], len(p.old[0].Module)}
-		if keepsKeys(p.old[0], p.fresh[0]) {
-			rank[p.old[0]][0] = 1
+	order := make([]ranked, len(claims))
+	for i, c := range claims {
+		order[i] = ranked{c.pair, []int{votes[ballots[i]], 0, -c.cost, len(c.old[0].Module)}}
+		if keepsKeys(c.old[0], c.fresh[0]) {
+			order[i].rank[1] = 1
 		}
 	}
-	slices.SortStableFunc(claims, func(a, b pair) int { return slices.Compare(rank[b.old[0]], rank[a.old[0]]) })
+	slices.SortStableFunc(order, func(a, b ranked) int { return slices.Compare(b.rank, a.rank) })
 
 	var pairs []pair
 	owner := map[*Change]int{} // one more than an index into pairs
-	for _, p := range claims {
+	for _, p := range order {
+		old := p.old[0]
+		if owner[old] > 0 {
+			continue
+		}
 		free := slices.DeleteFunc(slices.Clone(p.fresh), func(c *Change) bool { return owner[c] > 0 })
 		if len(free) > 0 {
 			pairs = append(pairs, pair{p.old, free})
-			for _, c := range free {
+			for _, c := range append(free, old) {
 				owner[c] = len(pairs)
 			}
-		} else if rival := &pairs[owner[p.fresh[0]]-1]; sameCalls(rival.old[0].Module, p.old[0].Module) && !keepsKeys(rival.old[0], rival.fresh[0]) {
-			rival.old = append(rival.old, p.old...) // another instance of a base that had for_each
+		} else if rival := &pairs[owner[p.fresh[0]]-1]; sameCalls(rival.old[0].Module, old.Module) && !keepsKeys(rival.old[0], rival.fresh[0]) {
+			rival.old, owner[old] = append(rival.old, old), owner[p.fresh[0]] // another instance of a base that had for_each
 		}
+	}
+	return pairs
+}
+
+// splitByKey matches instances by their keys where both sides have for_each,
+// as when a layer was put around a call that has it.
+func (p pair) splitByKey() []pair {
+	if len(p.old) == 1 || len(p.fresh) == 1 {
+		return []pair{p}
+	}
+	varying := func(objects []*Change) int {
+		return slices.IndexFunc(pattern(objects), func(s Step) bool { return s.Key == anyKey })
+	}
+	before, after := varying(p.old), varying(p.fresh)
+	byKey := map[string]*Change{}
+	for _, c := range p.fresh {
+		byKey[c.Module[after].Key] = c
+	}
+	var pairs []pair
+	for _, old := range p.old {
+		if key := old.Module[before].Key; byKey[key] != nil {
+			pairs = append(pairs, pair{[]*Change{old}, []*Change{byKey[key]}})
+			delete(byKey, key)
+		}
+	}
+	if len(pairs) == 0 {
+		return []pair{p}
 	}
 	return pairs
 }

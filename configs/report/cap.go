@@ -11,10 +11,9 @@ import (
 const mostOfAKind = 20
 
 // omitted is the Extra of the diagnostic that stands for those left out, so
-// that capping a second time adds to its count.
+// that capping a second time counts each of them once.
 type omitted struct {
-	kind  kind
-	count int
+	diags hcl.Diagnostics
 }
 
 type kind struct {
@@ -32,8 +31,16 @@ func Cap(diags hcl.Diagnostics) hcl.Diagnostics {
 	}
 	var kept hcl.Diagnostics
 	var crowded []kind
-	seen, shown, more := map[identity]bool{}, map[kind]int{}, map[kind]int{}
+	var all hcl.Diagnostics
 	for _, diag := range diags {
+		if left, ok := diag.Extra.(*omitted); ok {
+			all = append(all, left.diags...)
+		} else {
+			all = append(all, diag)
+		}
+	}
+	seen, shown, more := map[identity]bool{}, map[kind]int{}, map[kind]hcl.Diagnostics{}
+	for _, diag := range all {
 		id := identity{kind: kind{diag.Severity, diag.Summary}, detail: diag.Detail}
 		if diag.Subject != nil {
 			id.subject = *diag.Subject
@@ -42,25 +49,21 @@ func Cap(diags hcl.Diagnostics) hcl.Diagnostics {
 			continue
 		}
 		seen[id] = true
-		left, isCount := diag.Extra.(omitted)
-		if !isCount {
-			if shown[id.kind]++; shown[id.kind] <= mostOfAKind {
-				kept = append(kept, diag)
-				continue
-			}
-			left = omitted{id.kind, 1}
+		if shown[id.kind]++; shown[id.kind] <= mostOfAKind {
+			kept = append(kept, diag)
+			continue
 		}
-		if more[left.kind] == 0 {
-			crowded = append(crowded, left.kind)
+		if len(more[id.kind]) == 0 {
+			crowded = append(crowded, id.kind)
 		}
-		more[left.kind] += left.count
+		more[id.kind] = append(more[id.kind], diag)
 	}
 	for _, k := range crowded {
 		kept = append(kept, &hcl.Diagnostic{
 			Severity: k.severity,
 			Summary:  "More problems of the same kind",
-			Detail:   fmt.Sprintf("There are %d more of the kind %q. Fix those above, and run the command again to see the next.", more[k], k.summary),
-			Extra:    omitted{k, more[k]},
+			Detail:   fmt.Sprintf("There are %d more of the kind %q. Fix those above, and run the command again to see the next.", len(more[k]), k.summary),
+			Extra:    &omitted{more[k]},
 		})
 	}
 	return kept

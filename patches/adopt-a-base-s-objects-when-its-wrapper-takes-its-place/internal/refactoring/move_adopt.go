@@ -105,7 +105,8 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 			return a.named(relocate(from, path))
 		})
 		open := slices.IndexFunc(homes, func(home []moves.Hop) bool {
-			return moves.Adopts(home) && a.state.ResourceInstance(relocate(from, home)) == nil
+			to := relocate(from, home)
+			return moves.Adopts(home) && a.state.ResourceInstance(to) == nil && (a.fits(to.Module) || a.named(to))
 		})
 		switch {
 		case open < 0:
@@ -118,6 +119,20 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 		}
 	}
 	return adopted, diags
+}
+
+// fits reports whether an address has string keys just where its calls have for_each.
+// One that does not has matched a call of another layer, which only has the same name.
+func (a *adoption) fits(module addrs.ModuleInstance) bool {
+	at := a.cfg
+	for _, step := range module {
+		_, keyed := step.InstanceKey.(addrs.StringKey)
+		if call := at.Module.ModuleCalls[step.Name]; call == nil || keyed != (call.ForEach != nil) {
+			return false
+		}
+		at = at.Children[step.Name]
+	}
+	return true
 }
 
 // resourceInstances includes data resources, whose provider may have moved too.
