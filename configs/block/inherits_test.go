@@ -94,7 +94,7 @@ func TestDecodeDiagnostics(t *testing.T) {
 
 		`{"inherits": {"variables": ["name"]}}`:        ``,
 		`{"inherits": {"prefix": "${var.p}"}}`:         `w.tf:1: Constant required: The prefix` + constant,
-		jsonVariable(`"defualt": 1`):                   `w.tf:1: Extraneous JSON object property: No argument or block type is named "defualt". Did you mean "default"?`,
+		jsonVariable(`"defaullt": 1`):                  `w.tf:1: Extraneous JSON object property: No argument or block type is named "defaullt". Did you mean "default"?`,
 		jsonVariable(`"default": "${each.key}"`):       `w.tf:1: ` + fmt.Sprintf(instance, "each"),
 		jsonVariable(`"description": "${is.text}"`):    ``,
 		jsonVariable(`"type": "strng"`):                `w.tf:1: Invalid type specification: The keyword "strng" is not a valid type specification.`,
@@ -173,7 +173,7 @@ func TestPatternsThatMatchNothing(t *testing.T) {
 	}
 	for content, want := range map[string]string{
 		`variables = ["*", "subnet_*"]`:             ``,
-		`variables = ["nmae"]`:                      nothing("nmae", ` Did you mean "name"?`),
+		`variables = ["namme"]`:                     nothing("namme", ` Did you mean "name"?`),
 		`except_variables = ["subent_*"]`:           nothing("subent_*", ` Did you mean "subnet_*"?`),
 		`variables = ["unrelated"]`:                 nothing("unrelated", ``),
 		"variables = [\"p_name\"]\nprefix = \"p_\"": nothing("p_name", ` Names here are the base's, without the prefix. Did you mean "name"?`),
@@ -196,13 +196,13 @@ func TestWithoutTheFlag(t *testing.T) {
 func TestValues(t *testing.T) {
 	for source, want := range map[string][]string{
 		variable("default = 1\nelement_default = 2\nmerge = true\ndescription = \"d\""): {`v: 1`, `v: 2`},
-		variable(`defualt = "x"`):                        {`v: "x"`},
+		variable(`defaullt = "x"`):                       {`v: "x"`},
 		variable(`sensitive = "x"`):                      {`v: "x"`},
 		variable("default {\nkey = \"x\"\n}"):            {`v: "x"`},
 		inherits("prefix = \"p\"\npassword = \"x\""):     {`: "x"`},
-		inherits(`varaible "v" { default = "x" }`):       {`: "x"`},
+		inherits(`variabble "v" { default = "x" }`):      {`: "x"`},
 		jsonVariable(`"default": "x", "required": true`): {`v: "x"`},
-		`{"inherits": {"varaible": {"v": "x"}}}`:         {`: {"v": "x"}`},
+		`{"inherits": {"variabble": {"v": "x"}}}`:        {`: {"v": "x"}`},
 	} {
 		var got []string
 		for label, exprs := range Values(call(t, source)) {

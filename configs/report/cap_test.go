@@ -18,9 +18,9 @@ func many(build func(hcl.Range, string, string) *hcl.Diagnostic, summary string,
 	return diags
 }
 
-func more(severity hcl.DiagnosticSeverity, count int, summary string) hcl.Diagnostics {
+func more(severity hcl.DiagnosticSeverity, count int) hcl.Diagnostics {
 	return hcl.Diagnostics{{Severity: severity, Summary: "More problems of the same kind",
-		Detail: fmt.Sprintf("There are %d more of the kind %q. Fix those above, and run the command again to see the next.", count, summary)}}
+		Detail: fmt.Sprintf("There are %d more of the kind \"A\". Fix those above, and run the command again to see the next.", count)}}
 }
 
 func TestCap(t *testing.T) {
@@ -31,17 +31,17 @@ func TestCap(t *testing.T) {
 	for name, c := range map[string]struct{ in, want parts }{
 		"none":            {},
 		"at the limit":    {parts{many(Error, "A", 1, 20)}, parts{many(Error, "A", 1, 20)}},
-		"a flood":         {parts{many(Error, "A", 1, 10000)}, parts{many(Error, "A", 1, 20), more(hcl.DiagError, 9980, "A")}},
+		"a flood":         {parts{many(Error, "A", 1, 10000)}, parts{many(Error, "A", 1, 20), more(hcl.DiagError, 9980)}},
 		"repeats":         {parts{many(Error, "A", 1, 20), many(Error, "A", 1, 20)}, parts{many(Error, "A", 1, 20)}},
 		"without a place": {parts{placeless("x"), placeless("y"), placeless("x")}, parts{placeless("x"), placeless("y")}},
 		"another kind after a flood": {parts{many(Error, "A", 1, 25), many(Error, "B", 1, 1)},
-			parts{many(Error, "A", 1, 20), many(Error, "B", 1, 1), more(hcl.DiagError, 5, "A")}},
+			parts{many(Error, "A", 1, 20), many(Error, "B", 1, 1), more(hcl.DiagError, 5)}},
 		"warnings hide no error": {parts{many(Warning, "A", 1, 22), many(Error, "A", 1, 1)},
-			parts{many(Warning, "A", 1, 20), many(Error, "A", 1, 1), more(hcl.DiagWarning, 2, "A")}},
+			parts{many(Warning, "A", 1, 20), many(Error, "A", 1, 1), more(hcl.DiagWarning, 2)}},
 		"capped twice": {parts{Cap(many(Error, "A", 1, 25)), Cap(many(Error, "A", 26, 55))},
-			parts{many(Error, "A", 1, 20), more(hcl.DiagError, 35, "A")}},
+			parts{many(Error, "A", 1, 20), more(hcl.DiagError, 35)}},
 		"one flood, from two calls of a wrapper": {parts{Cap(many(Error, "A", 1, 25)), Cap(many(Error, "A", 1, 25))},
-			parts{many(Error, "A", 1, 20), more(hcl.DiagError, 5, "A")}},
+			parts{many(Error, "A", 1, 20), more(hcl.DiagError, 5)}},
 	} {
 		if diff := cmp.Diff(lines(slices.Concat(c.want...)), lines(Cap(slices.Concat(c.in...)))); diff != "" {
 			t.Errorf("%s:\n%s", name, diff)
