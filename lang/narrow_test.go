@@ -3,26 +3,15 @@ package lang
 import (
 	"testing"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-func narrowExpr(t *testing.T, text string) hcl.Expression {
-	t.Helper()
-	expr, diags := hclsyntax.ParseExpression([]byte(text), "test.tf", hcl.InitialPos)
-	if diags.HasErrors() {
-		t.Fatal(diags)
-	}
-	return expr
-}
-
 func typeWithDefaults(t *testing.T, text string) (cty.Type, *typeexpr.Defaults) {
 	t.Helper()
-	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(narrowExpr(t, text))
+	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(parse(t, text))
 	if diags.HasErrors() {
 		t.Fatal(diags)
 	}
@@ -79,7 +68,7 @@ func TestJoinDefaults(t *testing.T) {
 	} {
 		narrow, own := typeWithDefaults(t, c.narrow)
 		_, wider := typeWithDefaults(t, c.wide)
-		val, _ := narrowExpr(t, c.value).Value(nil)
+		val, _ := parse(t, c.value).Value(nil)
 		if joined := JoinDefaults(narrow, own, wider); joined != nil {
 			val = joined.Apply(val)
 		}
