@@ -31,6 +31,17 @@ func (d *Default) UsesSuper() bool {
 	return d != nil && d.Super != nil
 }
 
+// IsJustSuper reports whether the argument is super and no more. It evaluates the
+// expression, because in JSON syntax that is the template "${super}".
+func (d *Default) IsJustSuper() bool {
+	if !d.UsesSuper() {
+		return false
+	}
+	probe := cty.StringVal("super")
+	val, diags := d.Expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"super": probe}})
+	return !diags.HasErrors() && val.RawEquals(probe)
+}
+
 func decodeDefault(attr *hcl.Attribute) *Default {
 	if attr == nil {
 		return nil

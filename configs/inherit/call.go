@@ -27,6 +27,7 @@ type Call struct {
 	Base     *Module
 	LoadBase func()
 
+	yieldsSuper  bool     // to the module's resources of that type
 	body         hcl.Body // without the inherits block
 	derived      map[*Variable]*Variable
 	derivedDiags map[*Variable]hcl.Diagnostics
@@ -59,6 +60,7 @@ func (m *Module) AddCall(c *Call) {
 	m.Calls = append(m.Calls, c)
 	for _, b := range m.Blocks {
 		if b.Type == "resource" && b.Labels[0] == "super" {
+			c.yieldsSuper = true
 			c.YieldSuper()
 			return
 		}

@@ -28,7 +28,7 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 	provided := maps.Clone(m.Variables)
 	for _, c := range calls {
 		diags = diags.Extend(m.transformVariables(c, provided, reserved))
-		diags = diags.Extend(c.checkRefinedVariables(m))
+		diags = diags.Extend(c.checkRefinedVariables(m)).Extend(c.checkStraySuper())
 	}
 	for _, c := range calls {
 		m.withholdFromBase(c)

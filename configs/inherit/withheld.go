@@ -72,12 +72,16 @@ func (m *Module) refuseOldName(name string) *hcl.Diagnostic {
 	if m.Variables[name] != nil {
 		return nil
 	}
-	for _, c := range m.Calls {
-		if v := c.inherited[strings.TrimPrefix(name, c.Prefix.Value)]; v != nil && v.Refinement.Name.IsSet() {
-			return &hcl.Diagnostic{
-				Severity: hcl.DiagError,
-				Summary:  "Variable is renamed by the wrapper",
-				Detail:   fmt.Sprintf("The variable %q cannot be set: the wrapper renames it at %s. Set %q instead.", name, report.Place(v.Refinement.Name.Range), v.Name),
+	for _, current := range sorted.Keys(m.Variables) {
+		prefixes := ""
+		for v := m.Variables[current]; v.Base != nil; v = v.Base {
+			prefixes += v.Call.Prefix.Value
+			if v.Refinement.Name.IsSet() && strings.TrimPrefix(name, prefixes) == v.Base.Name {
+				return &hcl.Diagnostic{
+					Severity: hcl.DiagError,
+					Summary:  "Variable is renamed by the wrapper",
+					Detail:   fmt.Sprintf("The variable %q cannot be set: the wrapper renames it at %s. Set %q instead.", name, report.Place(v.Refinement.Name.Range), current),
+				}
 			}
 		}
 	}

@@ -5,7 +5,7 @@
 // places of secret values go into a [Ledger] while the configuration loads, and
 // the renderer blanks them:
 //
-//	5: variable "password" { defualt = (sensitive) }
+//	5: variable "password" { defaults = (sensitive) }
 package secrets
 
 import (

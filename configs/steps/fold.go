@@ -72,7 +72,7 @@ func (f *fold) layDefault(step Step, in Input) Input {
 		return Input{Value: step.Default.Constant, Origin: in.Origin}
 	case step.takesOver(in):
 		origin := Origin{Range: step.Range, Secret: in.Origin.Secret}
-		return Input{Value: f.value(step).WithSameMarks(in.Value), Origin: origin, notNull: in.notNull}
+		return Input{Value: f.value(step).WithSameMarks(in.Value), Origin: origin, notNull: in.notNull, settled: step.Default.IsJustSuper()}
 	case in.merging:
 		in.Value, in.merging = lang.Overlay(step.Layer.Type, f.value(step), in.Value), false
 	case !in.Value.IsKnown() && step.replacesNull(in) && !declared:
@@ -84,7 +84,7 @@ func (f *fold) layDefault(step Step, in Input) Input {
 }
 
 func (f *fold) layElements(step Step, in Input) Input {
-	if !in.isGiven() {
+	if !in.isGiven() || in.settled {
 		return in
 	}
 	ty, element := step.Layer.Type, f.value(step)

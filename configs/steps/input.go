@@ -27,6 +27,10 @@ type Input struct {
 	// notNull is true from a NotNull step to the end of its layer.
 	notNull bool
 
+	// settled is true of the value of default = super. The element defaults below
+	// have had their turn in it, so that line changes nothing for the base.
+	settled bool
+
 	// sensitive is true below a layer that made the variable sensitive.
 	sensitive bool
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 
 	"github.com/opentofu/opentofu/internal/configs"
+	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
 // addInherited gives a wrapper that was loaded alone its inherited variables and
@@ -22,7 +23,7 @@ func (c *ShowCommand) addInherited(ctx context.Context, mod *configs.Module) {
 			mod.Variables, mod.Outputs = cfg.Module.Variables, cfg.Module.Outputs
 			return
 		}
-		err = diags
+		err = tfdiags.Diagnostics{}.Append(diags).Err()
 	}
 	_, _ = c.View.Streams().Eprintf("Warning: The variables and outputs that this module inherits are not listed, because its bases could not be loaded: %s\n"+
 		"To list them, run \"tofu get\" in the module's directory, and this command there.\n", err)
