@@ -6,7 +6,6 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"nigari/configs/report"
 	"nigari/lang"
@@ -104,9 +103,9 @@ func (f *fold) effectiveValue(handed Input) (cty.Value, error) {
 
 func (l *Layer) convert(val cty.Value, ty cty.Type) (cty.Value, error) {
 	if l.TypeDefaults != nil && !val.IsNull() {
-		val = l.TypeDefaults.Apply(val)
+		val = lang.ApplyDefaults(l.TypeDefaults, val)
 	}
-	converted, err := convert.Convert(val, ty)
+	converted, err := lang.Convert(val, ty)
 	if err != nil {
 		return cty.NilVal, errors.New(lang.Unsuitable(err, ty, l.withheldFromErrors(val)))
 	}

@@ -85,6 +85,7 @@ func withRuleSteps(steps []GraphTransformer, config *configs.Config, op walkOper
 // Transform moves the rules of each variable in a module with the flag out of its
 // reference node. That node still registers the variable as checkable.
 func (r *ruleNodes) Transform(ctx context.Context, g *Graph) error {
+	*r = ruleNodes{config: r.config, op: r.op} // A builder may run its steps again.
 	g.rules = r
 	known := map[*configs.Config]*knownLocals{}
 	for _, v := range g.Vertices() {

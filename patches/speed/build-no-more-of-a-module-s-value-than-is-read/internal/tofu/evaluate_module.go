@@ -4,7 +4,6 @@ package tofu
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
@@ -90,8 +89,8 @@ func (d *evaluationStateData) pickOutputs(call addrs.ModuleCall, refs []*addrs.R
 				return nil
 			}
 			// An inherited output reads its one output of every instance.
-			picked.states = slices.DeleteFunc(d.outputStates(call), func(o *states.OutputValue) bool { return o.Addr.OutputValue.Name != subject.Name })
-			picked.changes = slices.DeleteFunc(d.outputChanges(call), func(c *plans.OutputChangeSrc) bool { return c.Addr.OutputValue.Name != subject.Name })
+			picked.states = d.Evaluator.State.ModuleOutputsNamed(d.ModulePath, call, subject.Name)
+			picked.changes = d.Evaluator.Changes.GetOutputChangesNamed(d.ModulePath, call, subject.Name)
 			continue
 		}
 		addr := subject.AbsOutputValue(d.ModulePath)

@@ -40,6 +40,29 @@ func (x *callIndex) add(addr addrs.ModuleInstance) {
 
 // moduleOutputs is State.ModuleOutputs without a scan of every module.
 func (x *callIndex) moduleOutputs(state *State, parent addrs.ModuleInstance, call addrs.ModuleCall) []*OutputValue {
+	var outputs []*OutputValue
+	for _, module := range x.modules(state, parent, call) {
+		for _, output := range module.OutputValues {
+			outputs = append(outputs, output)
+		}
+	}
+	return outputs
+}
+
+// ModuleOutputsNamed is ModuleOutputs for one output of every instance.
+func (s *SyncState) ModuleOutputsNamed(parent addrs.ModuleInstance, call addrs.ModuleCall, name string) []*OutputValue {
+	s.lock.RLock()
+	defer s.lock.RUnlock()
+	var outputs []*OutputValue
+	for _, module := range s.calls.modules(s.state, parent, call) {
+		if output := module.OutputValues[name]; output != nil {
+			outputs = append(outputs, output.DeepCopy())
+		}
+	}
+	return outputs
+}
+
+func (x *callIndex) modules(state *State, parent addrs.ModuleInstance, call addrs.ModuleCall) []*Module {
 	x.mu.Lock()
 	defer x.mu.Unlock()
 	if x.instances == nil {
@@ -48,13 +71,11 @@ func (x *callIndex) moduleOutputs(state *State, parent addrs.ModuleInstance, cal
 			x.add(module.Addr)
 		}
 	}
-	var outputs []*OutputValue
+	var modules []*Module
 	for key := range x.instances[callKey{parent.String(), call.Name}] {
 		if module := state.Modules[key]; module != nil {
-			for _, output := range module.OutputValues {
-				outputs = append(outputs, output)
-			}
+			modules = append(modules, module)
 		}
 	}
-	return outputs
+	return modules
 }

@@ -1,0 +1,162 @@
+// SPDX-License-Identifier: MPL-2.0
+
+package configs
+
+import (
+	"slices"
+	"sync"
+
+	"nigari/configs/inherit"
+	"nigari/experiments"
+
+	"github.com/hashicorp/hcl/v2"
+)
+
+// Lean is a configuration without the values that need no node in a graph.
+type Lean struct {
+	// Variables lacks Unset. Outputs lacks the inherited outputs that nothing
+	// reads, which cannot fail. Neither is fit for anything but making those nodes.
+	Variables, Outputs *Config
+
+	// Unset are the variables of wrappers and their bases that no caller sets, and
+	// no layer refines or checks. Each has its default in every instance.
+	Unset map[*Variable]bool
+}
+
+// leanNotes is what a module keeps for that.
+type leanNotes struct {
+	blocks hcl.Blocks
+
+	once sync.Once // in the root
+	lean Lean
+}
+
+func newLeanNotes(primary, override []*File) *leanNotes {
+	notes := &leanNotes{}
+	for _, file := range slices.Concat(primary, override) {
+		notes.blocks = append(notes.blocks, file.Nigari.blocks...)
+	}
+	return notes
+}
+
+// Lean returns nil for a configuration without wrappers.
+func (c *Config) Lean() *Lean {
+	if c == nil || c.Module == nil || c.Module.lean == nil || !c.HasWrapper() {
+		return nil
+	}
+	notes := c.Module.lean
+	notes.once.Do(func() {
+		notes.lean.Unset = map[*Variable]bool{}
+		c.findUnset(notes.lean.Unset)
+		notes.lean.Variables = c.withoutVariables(nil, notes.lean.Unset)
+		notes.lean.Outputs = c.withOutputs(nil)
+	})
+	return &notes.lean
+}
+
+// findUnset starts at the outermost layer that is called, and follows each chain down.
+func (c *Config) findUnset(unset map[*Variable]bool) {
+	for name, child := range c.Children {
+		call := c.Module.ModuleCalls[name]
+		if (call.Inherits != nil || len(child.Module.InheritingCalls()) > 0) && !child.needsAllVariables() {
+			arguments, _ := call.Config.JustAttributes()
+			for _, v := range child.Module.Variables {
+				var forward *inherit.Forward
+				if argument := arguments[v.Name]; argument != nil {
+					if forward, _ = argument.Expr.(*inherit.Forward); forward == nil {
+						continue
+					}
+				}
+				if (forward != nil && unset[c.Module.Variables[forward.Variable.Name]]) || (forward == nil && v.isIdle() && (v.Inherited != nil || call.Inherits != nil)) {
+					unset[v] = true
+				}
+			}
+		}
+		child.findUnset(unset)
+	}
+}
+
+// isIdle reports whether an unset variable leaves no layer anything to do.
+func (v *Variable) isIdle() bool {
+	if v.Required() || len(v.Validations) > 0 {
+		return false
+	}
+	layer := v.Inherited
+	for ; layer != nil && layer.Base != nil; layer = layer.Base {
+		if !layer.IsPassedThrough() {
+			return false
+		}
+	}
+	return layer == nil || len(layer.Rules) == 0
+}
+
+// needsAllVariables reports whether the module, or a base below it, relies on the
+// nodes of variables for more than their values. Rule nodes are placed by them, and
+// they are all that makes the destruction of an object wait for its module's instances.
+func (c *Config) needsAllVariables() bool {
+	if c.Module.Enables(experiments.VariableValidationCrossref) {
+		return true
+	}
+	for _, r := range c.Module.ManagedResources {
+		if r.Managed != nil && r.Managed.PreventDestroy != nil && len(r.Managed.PreventDestroy.Variables()) > 0 {
+			return true
+		}
+	}
+	return slices.ContainsFunc(c.Module.InheritingCalls(), func(call *inherit.Call) bool {
+		return c.Children[call.Name] == nil || c.Children[call.Name].needsAllVariables()
+	})
+}
+
+func (c *Config) withoutVariables(parent *Config, unset map[*Variable]bool) *Config {
+	lean, module := *c, *c.Module
+	lean.Parent, lean.Module, lean.Children = parent, &module, map[string]*Config{}
+	module.Variables = map[string]*Variable{}
+	for name, v := range c.Module.Variables {
+		if !unset[v] {
+			module.Variables[name] = v
+		}
+	}
+	for name, child := range c.Children {
+		lean.Children[name] = child.withoutVariables(&lean, unset)
+	}
+	return &lean
+}
+
+// withOutputs keeps the declared outputs, and the inherited ones that are read. A nil set keeps all.
+func (c *Config) withOutputs(read map[string]bool) *Config {
+	lean, module := *c, *c.Module
+	lean.Module, lean.Children = &module, map[string]*Config{}
+	for name := range read {
+		if c.Module.Outputs[name] == nil {
+			read = nil // The error about that name should see all the others.
+			break
+		}
+	}
+	forwarded := map[string][]string{} // the base's names, by call
+	if len(c.Module.InheritingCalls()) > 0 {
+		module.Outputs = map[string]*Output{}
+		for name, o := range c.Module.Outputs {
+			switch inherited := c.Module.Interface().Outputs[name]; {
+			case inherited == nil || inherited.Call == nil:
+				module.Outputs[name] = o
+			case read == nil || read[name]:
+				module.Outputs[name] = o
+				forwarded[inherited.Call.Name] = append(forwarded[inherited.Call.Name], inherited.Base.Name)
+			}
+		}
+	}
+	reads := sync.OnceValue(func() inherit.OutputReads { return inherit.FindOutputReads(c.Module.lean.blocks) })
+	for name, child := range c.Children {
+		var names map[string]bool
+		if call := c.Module.ModuleCalls[name]; len(child.Module.InheritingCalls()) > 0 && c.Module.lean != nil {
+			names = reads().Of(name, call.Count != nil || call.ForEach != nil)
+		}
+		for _, output := range forwarded[name] {
+			if names != nil {
+				names[output] = true
+			}
+		}
+		lean.Children[name] = child.withOutputs(names)
+	}
+	return &lean
+}
