@@ -8,31 +8,49 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// walkWhenReady is Walk with a goroutine for a vertex only once its dependencies
-// have succeeded. A Walker starts two for each vertex at the outset, in order to
-// allow changes to the graph and to log what each is waiting for.
+// walkWhenReady is a Walker with one update. It visits a vertex once all that it
+// depends on have succeeded, and never if one has failed. A goroutine that is done
+// takes the next vertex that is ready, since growing a new stack costs more than most do.
 func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 	var (
 		mu      sync.Mutex
 		running sync.WaitGroup
 		diags   tfdiags.Diagnostics
-		start   func(Vertex)
+		ready   []Vertex
+		workers int
+		work    func(Vertex)
 	)
 	waiting := make(map[Vertex]int, len(g.vertices))
-	start = func(v Vertex) {
-		running.Go(func() {
+	next := func() Vertex {
+		v := ready[0]
+		ready = ready[1:]
+		return v
+	}
+	startWorkers := func() {
+		for ; len(ready) > 0 && (g.Workers == 0 || workers < g.Workers); workers++ {
+			v := next()
+			running.Go(func() { work(v) })
+		}
+	}
+	work = func(v Vertex) {
+		for more := true; more; {
 			found := cb(v)
 			mu.Lock()
-			defer mu.Unlock()
-			if diags = diags.Append(found); found.HasErrors() {
-				return
-			}
-			for _, dependent := range g.upEdgesNoCopy(v) {
-				if waiting[dependent]--; waiting[dependent] == 0 {
-					start(dependent)
+			if diags = diags.Append(found); !found.HasErrors() {
+				for _, dependent := range g.upEdgesNoCopy(v) {
+					if waiting[dependent]--; waiting[dependent] == 0 {
+						ready = append(ready, dependent)
+					}
 				}
 			}
-		})
+			if more = len(ready) > 0; more {
+				v = next()
+				startWorkers()
+			} else {
+				workers--
+			}
+			mu.Unlock()
+		}
 	}
 
 	mu.Lock()
@@ -43,9 +61,10 @@ func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 			}
 		}
 		if waiting[v] == 0 {
-			start(v)
+			ready = append(ready, v)
 		}
 	}
+	startWorkers()
 	mu.Unlock()
 	running.Wait()
 	return diags

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/opentofu/opentofu/internal/dag"
+	"github.com/opentofu/opentofu/internal/logging"
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
@@ -22,6 +23,15 @@ func (g *Graph) addValue(v dag.Vertex) {
 // Vertices lists all that a walk visits, the values too.
 func (g *Graph) Vertices() []dag.Vertex {
 	return append(g.AcyclicGraph.Vertices(), g.values...)
+}
+
+// panicHandler spares a subgraph of values the trace of how its walk began, which
+// costs more than they do. They mostly run on the goroutine that began it.
+func (g *Graph) panicHandler(withTrace func() func()) func() {
+	if g.values != nil {
+		return logging.PanicHandler
+	}
+	return withTrace()
 }
 
 // batchWalker executes nodes for a goroutine that holds a share of the
