@@ -19,6 +19,9 @@ const (
 	// ModuleInherits adds the inherits block to module blocks.
 	ModuleInherits Keyword = "module_inherits"
 
+	// ModuleArguments adds the arguments block to module blocks.
+	ModuleArguments Keyword = "module_arguments"
+
 	// VariableValidationCrossref lets validation rules read anything in their module.
 	VariableValidationCrossref Keyword = "variable_validation_crossref"
 
@@ -27,7 +30,7 @@ const (
 	MatrixFunction   Keyword = "matrix_function"
 )
 
-var keywords = []string{string(ModuleInherits), string(VariableValidationCrossref), string(TemplateFunction), string(MatrixFunction)}
+var keywords = []string{string(ModuleInherits), string(ModuleArguments), string(VariableValidationCrossref), string(TemplateFunction), string(MatrixFunction)}
 
 // ForFunction returns the experiment that adds a function, if one does.
 func ForFunction(name string) (Keyword, bool) {

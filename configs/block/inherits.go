@@ -25,6 +25,7 @@ type Inherits struct {
 	Variables, Outputs Selection
 	RefinedVariables   map[string]*Refinement
 	RefinedOutputs     map[string]*OutputRefinement
+	Resources          []*Resource
 }
 
 var callSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "inherits"}}}
@@ -38,6 +39,7 @@ var inheritsSchema = &hcl.BodySchema{
 	Blocks: []hcl.BlockHeaderSchema{
 		{Type: "variable", LabelNames: []string{"name"}},
 		{Type: "output", LabelNames: []string{"name"}},
+		{Type: "resource", LabelNames: []string{"address"}},
 	},
 }
 
@@ -87,10 +89,16 @@ func (b *Inherits) decode(body hcl.Body) hcl.Diagnostics {
 		seen[[2]string{block.Type, name}] = block.DefRange
 
 		var moreDiags hcl.Diagnostics
-		if block.Type == "variable" {
+		switch block.Type {
+		case "variable":
 			b.RefinedVariables[name], moreDiags = decodeRefinement(block)
-		} else {
+		case "output":
 			b.RefinedOutputs[name], moreDiags = decodeOutputRefinement(block)
+		default:
+			var r *Resource
+			if r, moreDiags = decodeResource(block); !moreDiags.HasErrors() {
+				b.Resources = append(b.Resources, r)
+			}
 		}
 		diags = diags.Extend(moreDiags)
 	}

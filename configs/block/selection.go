@@ -58,6 +58,11 @@ func (s *Selection) Selects(name string) bool {
 	return slices.ContainsFunc(s.include, matchesName) && !slices.ContainsFunc(s.exclude, matchesName)
 }
 
+// IsEmpty reports whether the list is written as [].
+func (s *Selection) IsEmpty() bool {
+	return len(s.include) == 0
+}
+
 // WhyNot says what leaves out a name that is not selected, and how to undo that.
 func (s *Selection) WhyNot(name string, block hcl.Range) (cause hcl.Range, fix string) {
 	for _, pattern := range s.exclude {

@@ -51,10 +51,10 @@ func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expres
 }
 
 var (
-	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const"}
+	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const", "prevent_destroy", "create_before_destroy"}
 	settings = []string{
 		"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
-		"name", "description", "deprecated", "type", "depends_on",
+		"name", "description", "deprecated", "type", "depends_on", "ignore_changes",
 	}
 )
 

@@ -1,9 +1,6 @@
 package inherit
 
 import (
-	"maps"
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -23,7 +20,7 @@ func (c *Call) Body() hcl.Body {
 		}
 		forwards[name] = &attr
 	}
-	return forwardingBody{Body: c.body, forwards: forwards}
+	return block.WithAttributes(c.body, forwards)
 }
 
 // Forward is the argument that hands an inherited variable to the base. It
@@ -65,51 +62,4 @@ func (e *Transform) UnwrapExpression() hcl.Expression { return e.Expression }
 // whoever gave the value that the wrapper would have handed down.
 func (e *Transform) Input(result cty.Value, handed steps.Input) steps.Input {
 	return e.Variable.Layer().Transformed(result, handed)
-}
-
-// forwardingBody adds attributes to a body, and leaves the parser's cached
-// syntax tree as it is.
-type forwardingBody struct {
-	hcl.Body
-	forwards hcl.Attributes
-	taken    []hcl.AttributeSchema // by earlier calls of PartialContent
-}
-
-func (b forwardingBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {
-	content, diags := b.Body.Content(b.written(schema))
-	b.take(schema, content)
-	return content, diags
-}
-
-func (b forwardingBody) PartialContent(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Body, hcl.Diagnostics) {
-	content, remain, diags := b.Body.PartialContent(b.written(schema))
-	b.take(schema, content)
-	return content, forwardingBody{remain, b.forwards, slices.Concat(b.taken, schema.Attributes)}, diags
-}
-
-func (b forwardingBody) JustAttributes() (hcl.Attributes, hcl.Diagnostics) {
-	attrs, diags := b.Body.JustAttributes()
-	all := maps.Clone(b.forwards)
-	for _, attr := range b.taken {
-		delete(all, attr.Name)
-	}
-	maps.Copy(all, attrs)
-	return all, diags
-}
-
-// written returns schema with no forwarded attribute required.
-func (b forwardingBody) written(schema *hcl.BodySchema) *hcl.BodySchema {
-	attrs := slices.Clone(schema.Attributes)
-	for i := range attrs {
-		attrs[i].Required = attrs[i].Required && b.forwards[attrs[i].Name] == nil
-	}
-	return &hcl.BodySchema{Attributes: attrs, Blocks: schema.Blocks}
-}
-
-func (b forwardingBody) take(schema *hcl.BodySchema, content *hcl.BodyContent) {
-	for _, attr := range schema.Attributes {
-		if forward := b.forwards[attr.Name]; forward != nil && !slices.ContainsFunc(b.taken, func(a hcl.AttributeSchema) bool { return a.Name == attr.Name }) {
-			content.Attributes[attr.Name] = forward
-		}
-	}
 }

@@ -38,6 +38,9 @@ type Module struct {
 	// Calls are the module blocks that hold an inherits block.
 	Calls []*Call
 
+	// ArgumentBlocks are the arguments blocks, by the name of their call.
+	ArgumentBlocks map[string]*block.Arguments
+
 	// Withheld lists, once the module is resolved, the variables of its bases
 	// that its callers cannot set through inheritance, outermost first.
 	Withheld []*Withheld

@@ -22,6 +22,12 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, c := range calls {
 		diags = diags.Extend(c.Variables.Check(c.Inherits, c.String(), slices.Concat(sorted.Keys(c.Base.Variables), c.Base.withheldNames())))
+		if arguments := m.ArgumentBlocks[c.Name]; arguments != nil && !c.Variables.IsEmpty() {
+			diags = diags.Append(report.Error(c.DeclRange, "Call both inherits variables and has arguments", fmt.Sprintf(
+				"The arguments block at %s sets the variables of %s, so this module cannot offer them too. Add this line to the inherits block:\n    variables = []",
+				report.Place(arguments.DeclRange), c)))
+			continue
+		}
 		diags = diags.Extend(m.forwardVariables(c, reserved))
 	}
 	// What a call transforms depends on what the others provide.
@@ -51,7 +57,7 @@ func (m *Module) forwardVariables(c *Call, reserved []string) hcl.Diagnostics {
 		}
 		cause, fix := c.Variables.WhyNot(name, c.DeclRange)
 		m.Withheld = append(m.Withheld, &Withheld{c.Prefix.Value + name, c.String(), base, nil, cause})
-		if base.Required() {
+		if base.Required() && m.ArgumentBlocks[c.Name] == nil {
 			diags = diags.Append(report.Error(cause, "Required variable neither inherited nor set", fmt.Sprintf(
 				"%s requires the variable %q, declared at %s, and this leaves it out. Set it in the module block, or %s.",
 				c, name, report.Place(base.DeclRange), fix)))

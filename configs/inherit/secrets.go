@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/block"
 	"nigari/configs/secrets"
@@ -45,6 +46,7 @@ func (m *Module) recordCall(ledger *secrets.Ledger, b *hcl.Block) {
 	if i := slices.IndexFunc(m.Calls, func(c *Call) bool { return c.Name == b.Labels[0] }); i >= 0 {
 		c = m.Calls[i]
 	}
+	ledger.Record(secrets.Suspect, block.ValuesInArguments(b.Body)...)
 	loaded := c != nil && c.Base != nil && (c.Base.resolved || len(c.Base.Calls) == 0)
 	for name, exprs := range block.Values(b.Body) {
 		for _, expr := range exprs {
@@ -73,6 +75,28 @@ func (m *Module) RecordArguments(ledger *secrets.Ledger, caller *Module, call hc
 		if _, forwarded := argument.Expr.(*Forward); !forwarded {
 			m.recordArgument(ledger, caller, name, argument.Expr)
 		}
+	}
+}
+
+// RecordFrom is RecordArguments for the from of an arguments block. An object that
+// is written out is judged attribute by attribute, and anything else as a whole.
+func (m *Module) RecordFrom(ledger *secrets.Ledger, caller *Module, from hcl.Expression) {
+	items, notList := hcl.ExprList(from)
+	attributes, notObject := hcl.ExprMap(from)
+	if notList.HasErrors() && notObject.HasErrors() {
+		m.recordArgument(ledger, caller, "", from)
+		return
+	}
+	ledger.Record(secrets.Public, from)
+	for _, item := range items {
+		m.RecordFrom(ledger, caller, item)
+	}
+	for _, attr := range attributes {
+		name := ""
+		if key, diags := attr.Key.Value(nil); !diags.HasErrors() && key.Type() == cty.String && key.IsKnown() && !key.IsNull() {
+			name = key.AsString()
+		}
+		m.recordArgument(ledger, caller, name, attr.Value)
 	}
 }
 

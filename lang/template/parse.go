@@ -1,6 +1,8 @@
 package template
 
 import (
+	"strings"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
@@ -21,6 +23,7 @@ type parsed struct {
 
 	reads      []hcl.Traversal
 	required   []hcl.Traversal // the first read of each name that no try or can guards
+	providers  []string        // the functions of providers that it calls
 	makeSecret []int           // the offsets of calls of sensitive
 }
 
@@ -55,7 +58,7 @@ func parse(text string) *parsed {
 
 // finish puts the literal text back into the tree, and notes what the template reads.
 func (p *parsed) finish(literals map[int]string) {
-	guarded := map[string]bool{}
+	guarded, called := map[string]bool{}, map[string]bool{}
 	_ = hclsyntax.VisitAll(p.expr, func(node hclsyntax.Node) hcl.Diagnostics {
 		switch node := node.(type) {
 		case *hclsyntax.LiteralValueExpr:
@@ -63,6 +66,9 @@ func (p *parsed) finish(literals map[int]string) {
 				node.Val = cty.StringVal(text)
 			}
 		case *hclsyntax.FunctionCallExpr:
+			if strings.HasPrefix(node.Name, "provider::") && !called[node.Name] {
+				p.providers, called[node.Name] = append(p.providers, node.Name), true
+			}
 			switch node.Name {
 			case "try", "core::try", "can", "core::can":
 				for _, traversal := range node.Variables() {

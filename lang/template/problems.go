@@ -148,8 +148,8 @@ func (t rendering) explain(diag *hcl.Diagnostic) string {
 	switch _, unknown := diag.Extra.(hclsyntax.FunctionCallUnknownDiagExtra); {
 	case !ok || !unknown:
 		return sentence(diag)
-	case strings.HasPrefix(call.Name, "provider::"):
-		return "A template cannot call a provider's function. Call it outside, and pass the result in through vars."
+	case t.unavailable[call.Name] != nil:
+		return t.unavailable[call.Name].Error() + "."
 	}
 	if keyword, ok := experiments.ForFunction(call.Name); ok {
 		return "This function is an experiment. " + keyword.HowToEnable()

@@ -22,11 +22,13 @@ type rendering struct {
 	*parsed
 	vars                   map[string]cty.Value
 	secretText, secretVars bool
+	unavailable            map[string]error // why a provider's function cannot be called
 }
 
 var (
-	errText = &message{"The template is null. Give a string, which may be empty"}
-	errVars = &message{"The vars must be a map or an object, such as { name = \"x\" }, or {} for none"}
+	errText        = &message{"The template is null. Give a string, which may be empty"}
+	errNoProviders = &message{"No provider runs where this template is rendered, so it cannot call a provider's function"}
+	errVars        = &message{"The vars must be a map or an object, such as { name = \"x\" }, or {} for none"}
 )
 
 func (r *renderer) render(text, vars cty.Value) (cty.Value, error) {
@@ -65,6 +67,9 @@ func (r *renderer) render(text, vars cty.Value) (cty.Value, error) {
 
 	ctx := r.context().NewChild()
 	ctx.Variables = t.vars
+	if len(t.providers) > 0 {
+		ctx.Functions, t.unavailable = r.providerFunctions(t.providers)
+	}
 	result, diags := t.expr.Value(ctx)
 	switch {
 	case r.exceeded != nil:
@@ -73,6 +78,21 @@ func (r *renderer) render(text, vars cty.Value) (cty.Value, error) {
 		return cty.NilVal, function.NewArgError(0, t.evaluationError(diags))
 	}
 	return result.WithMarks(textMarks, varsMarks), nil
+}
+
+// providerFunctions is what starts a provider, so one that no template calls is not started.
+func (r *renderer) providerFunctions(names []string) (map[string]function.Function, map[string]error) {
+	functions, unavailable := map[string]function.Function{}, map[string]error{}
+	for _, name := range names {
+		if r.ProviderFunction == nil {
+			unavailable[name] = errNoProviders
+		} else if fn, err := r.ProviderFunction(name); err != nil {
+			unavailable[name] = err
+		} else {
+			functions[name] = fn
+		}
+	}
+	return functions, unavailable
 }
 
 // entries never returns nil, which hcl would take for "no variables allowed".

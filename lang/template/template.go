@@ -17,6 +17,10 @@ type Host struct {
 	// after the call to Function, but not once templates are rendered.
 	Functions map[string]function.Function
 
+	// ProviderFunction returns a function such as provider::aws::arn_parse, or says
+	// why it cannot. It is nil where no provider can run.
+	ProviderFunction func(name string) (function.Function, error)
+
 	// IsSecret reports whether a value or any part of it is sensitive or ephemeral.
 	IsSecret func(cty.Value) bool
 }

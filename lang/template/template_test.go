@@ -23,7 +23,7 @@ func testFunctions() map[string]function.Function {
 }
 
 func call(functions map[string]function.Function, text, names cty.Value) (cty.Value, error) {
-	return Function(Host{functions, func(v cty.Value) bool { return v.HasMarkDeep(secret) }}).Call([]cty.Value{text, names})
+	return Function(Host{Functions: functions, IsSecret: func(v cty.Value) bool { return v.HasMarkDeep(secret) }}).Call([]cty.Value{text, names})
 }
 
 func render(text string, names vars) (cty.Value, error) {
@@ -111,7 +111,7 @@ func TestMessages(t *testing.T) {
 		{"${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}", failed + `  line 1, column 3: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
     There is no function named "uper". Did you mean "upper"?
   line 1, column 20: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
-    A template cannot call a provider's function. Call it outside, and pass the result in through vars.
+    No provider runs where this template is rendered, so it cannot call a provider's function.
   line 1, column 51: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
     This function is an experiment. To switch it on, add this line to any file of this module:
         terraform { experiments = [matrix_function] }`},

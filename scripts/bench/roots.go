@@ -29,6 +29,25 @@ func calls(count, depth int) workload {
 	}}
 }
 
+// fromObjects has instances that each set 20 of the wide base's variables from an
+// object: with an arguments block, or else with an argument for each.
+func fromObjects(count int, block bool) workload {
+	return workload{name: fmt.Sprint("objects-", count, "-", block), command: "plan", files: func() map[string]string {
+		files, arguments := modules("plan", 1).files(), each(20, "  v%[1]d = each.value.v%[1]d")
+		if block {
+			arguments = "  arguments { from = each.value }\n"
+		}
+		files["main.tf"] = fmt.Sprintf(`terraform { experiments = [module_arguments] }
+			module "m" {
+			  source   = "./inner"
+			  for_each = { for i in range(%d) : i => { for v in range(20) : "v${v}" => "${i}-${v}" } }
+			%s}
+			output "all" { value = { for key, m in module.m : key => m.o0 } }
+			`, count, arguments)
+		return files
+	}}
+}
+
 // countedOutputs reads all outputs of a wrapper whose base has count.
 func countedOutputs(count int) workload {
 	return workload{name: fmt.Sprint("outputs-", count), command: "plan", files: func() map[string]string {

@@ -55,7 +55,7 @@ func (p *Parser) loadUnevaluated(ctx context.Context, dir string, caller moduleC
 	primary, primaryDiags := p.loadFiles(primaryPaths, false)
 	override, overrideDiags := p.loadFiles(overridePaths, true)
 	mod, modDiags := NewModuleUneval(primary, override, dir, SelectiveLoadAll)
-	diags = slices.Concat(diags, primaryDiags, overrideDiags, mod.prepareInherits(caller, primary, override, modDiags))
+	diags = slices.Concat(diags, primaryDiags, overrideDiags, mod.prepareInherits(caller, primary, override, modDiags.Extend(mod.decodeArguments())))
 	if diags = finalizeModuleLoadDiagnostics(mod.allowCrossReferences(diags)); diags.HasErrors() {
 		return nil, diags
 	}

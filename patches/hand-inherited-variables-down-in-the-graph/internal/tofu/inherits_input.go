@@ -5,6 +5,7 @@ package tofu
 import (
 	"fmt"
 
+	"nigari/configs/arguments"
 	"nigari/configs/inherit"
 	"nigari/configs/steps"
 
@@ -53,8 +54,9 @@ func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *
 	if cfg.Inherited == nil {
 		return prepareFinalInputVariableValue(addr, raw, cfg)
 	}
-	// A deprecated root variable has had its warning before the walk.
-	in := steps.Input{Value: raw.Value, Origin: inputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot()}
+	// A deprecated root variable has had its warning before the walk, and one that may not be set gets none.
+	_, possible := expr.(arguments.Possible)
+	in := steps.Input{Value: raw.Value, Origin: inputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot() || possible}
 	return acceptChainInput(evalCtx, addr, raw, cfg, chainInput{in, &chainStart{addr: addr}})
 }
 

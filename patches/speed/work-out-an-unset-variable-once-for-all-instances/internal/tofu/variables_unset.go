@@ -3,6 +3,7 @@
 package tofu
 
 import (
+	"nigari/configs/arguments"
 	"nigari/configs/inherit"
 
 	"github.com/zclconf/go-cty/cty"
@@ -77,7 +78,7 @@ func (n *nodeExpandModuleVariable) shareDefault(evalCtx EvalContext) bool {
 		if !c.isShared(n.Module.Parent(), forward.Variable.Name) {
 			return false
 		}
-	} else if n.Expr != nil || !handsDownNothing(n.Config) {
+	} else if n.isSetInAnyInstance(evalCtx) || !handsDownNothing(n.Config) {
 		return false
 	}
 	val, diags := prepareFinalInputVariableValue(n.Addr.Absolute(n.Module.UnkeyedInstanceShim()), &InputValue{}, n.Config)
@@ -85,6 +86,20 @@ func (n *nodeExpandModuleVariable) shareDefault(evalCtx EvalContext) bool {
 		c.share(n.Module, n.Addr.Name, val)
 	}
 	return len(diags) == 0
+}
+
+func (n *nodeExpandModuleVariable) isSetInAnyInstance(evalCtx EvalContext) bool {
+	pick, ok := n.Expr.(*arguments.Pick)
+	if !ok {
+		return n.Expr != nil
+	}
+	byInstance, evaluated := argumentsOf(evalCtx, n.Module)
+	for _, values := range byInstance {
+		if pick.In(values) != nil {
+			return true
+		}
+	}
+	return !evaluated
 }
 
 // handsDownNothing reports whether no layer below needs to know more of an unset
