@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"strings"
 
+	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
 
 // Markdown renders the interface as GitHub-flavoured tables. Code that does not
 // fit a cell goes into a section at the end.
 func (in *Interface) Markdown() string {
-	w := &markdownWriter{}
-	w.table("Variables", "Name | Type | Default | Description | Origin", append(in.variableNames(true), in.variableNames(false)...), func(name string) []string {
+	w := &markdownWriter{noOrigins: in.noOrigins}
+	w.table("Variables", []string{"Type", "Default", "Description", "Origin"}, append(in.variableNames(true), in.variableNames(false)...), func(name string) []string {
 		v := in.Variables[name]
 		typeCell, defaultCell := w.code(name, note{"type", v.Type, true}), "**required**"
 		if !v.Required {
@@ -19,35 +20,75 @@ func (in *Interface) Markdown() string {
 		}
 		return []string{typeCell, defaultCell, w.describe(name, v.Description, v.notes()), escape(v.Origin.String())}
 	})
-	w.table("Fixed arguments", "Name | Value | Module | Origin", sorted.Keys(in.Fixed), func(name string) []string {
-		f := in.Fixed[name]
-		return []string{w.code(name, note{"value", f.Source, true}), "`" + f.Module + "`", escape(f.Origin.String())}
+	if len(in.ProviderAliases) > 0 {
+		fmt.Fprintf(&w.tables, "\n## Provider configurations that callers must pass\n\n- `%s`\n", strings.Join(in.ProviderAliases, "`\n- `"))
+	}
+	w.table("Fixed arguments", []string{"Value", "Module", "Origin"}, sorted.Keys(in.Fixed), func(name string) []string {
+		return w.withheld(name, in.Fixed[name], note{"value", in.Fixed[name].Source, true})
 	})
-	w.table("Outputs", "Name | Description | Origin", sorted.Keys(in.Outputs), func(name string) []string {
+	w.table("Variables left out", []string{"Default", "Module", "Origin"}, sorted.Keys(in.LeftOut), func(name string) []string {
+		return w.withheld(name, in.LeftOut[name], note{"default", in.LeftOut[name].defaultText, true})
+	})
+	w.table("Outputs", []string{"Description", "Origin"}, sorted.Keys(in.Outputs), func(name string) []string {
 		o := in.Outputs[name]
 		return []string{w.describe(name, o.Description, o.notes()), escape(o.Origin.String())}
 	})
+	w.table("Outputs left out", []string{"Module", "Origin"}, sorted.Keys(in.LeftOutOutputs), func(name string) []string {
+		o := in.LeftOutOutputs[name]
+		return []string{"`" + o.Module + "`", escape(o.Origin.String())}
+	})
 	if w.tables.Len() == 0 {
-		return "This module has no variables and no outputs.\n"
+		return nothing
 	}
-	if w.blocks > 0 {
-		w.tables.WriteString("\n## Long types and values\n" + w.details.String())
-	}
-	return printable(strings.TrimPrefix(w.tables.String(), "\n"))
+	return w.finish()
 }
 
 type markdownWriter struct {
 	tables, details strings.Builder
 	blocks          int
+	noOrigins       bool // drop the last column of each table
 }
 
-func (w *markdownWriter) table(title, header string, names []string, cells func(name string) []string) {
+func (w *markdownWriter) finish() string {
+	if w.blocks > 0 {
+		w.tables.WriteString("\n## Long types and values\n" + w.details.String())
+	}
+	return source.Printable(strings.TrimPrefix(w.tables.String(), "\n"))
+}
+
+func (w *markdownWriter) table(title string, columns, names []string, cells func(name string) []string) {
 	if len(names) > 0 {
-		fmt.Fprintf(&w.tables, "\n## %s\n\n| %s |\n|%s\n", title, header, strings.Repeat("---|", strings.Count(header, "|")+1))
+		fmt.Fprintf(&w.tables, "\n## %s\n", title)
+		w.header(append([]string{"Name"}, columns...)...)
 	}
 	for _, name := range names {
-		fmt.Fprintf(&w.tables, "| `%s` | %s |\n", name, strings.Join(cells(name), " | "))
+		w.row(append([]string{"`" + name + "`"}, cells(name)...)...)
 	}
+}
+
+func (w *markdownWriter) header(columns ...string) {
+	w.tables.WriteString("\n")
+	w.row(columns...)
+	w.tables.WriteString("|" + strings.Repeat("---|", len(w.shown(columns))) + "\n")
+}
+
+func (w *markdownWriter) row(cells ...string) {
+	fmt.Fprintf(&w.tables, "| %s |\n", strings.Join(w.shown(cells), " | "))
+}
+
+func (w *markdownWriter) shown(cells []string) []string {
+	if w.noOrigins {
+		return cells[:len(cells)-1]
+	}
+	return cells
+}
+
+func (w *markdownWriter) withheld(name string, v *withheld, value note) []string {
+	cell := w.code(name, value)
+	if notes := stepNotes(v.Steps, ""); len(notes) > 0 {
+		cell += "<br>" + w.describe(name, "", notes)
+	}
+	return []string{cell, "`" + v.Module + "`", escape(v.Origin.String())}
 }
 
 func (w *markdownWriter) describe(name, description string, notes []note) string {
@@ -56,13 +97,16 @@ func (w *markdownWriter) describe(name, description string, notes []note) string
 		lines = append(lines, escape(description))
 	}
 	for _, n := range notes {
-		text := escape(n.text)
-		if n.code {
-			text = w.code(name, n)
-		}
-		lines = append(lines, fmt.Sprintf("*%s:* %s", n.label, text))
+		lines = append(lines, fmt.Sprintf("*%s:* %s", escape(n.label), w.text(name, n)))
 	}
 	return strings.Join(lines, "<br>")
+}
+
+func (w *markdownWriter) text(name string, n note) string {
+	if n.code {
+		return w.code(name, n)
+	}
+	return escape(n.text)
 }
 
 // code returns a code span, or a link to a code block for what a span in a
@@ -76,7 +120,7 @@ func (w *markdownWriter) code(name string, n note) string {
 		fence += fence
 	}
 	w.blocks++
-	fmt.Fprintf(&w.details, "\n<a id=\"long-%d\"></a>\n`%s`, %s:\n\n%shcl\n%s\n%s\n", w.blocks, name, n.label, fence, n.text, fence)
+	fmt.Fprintf(&w.details, "\n<a id=\"long-%d\"></a>\n`%s`, %s:\n\n%shcl\n%s\n%s\n", w.blocks, name, escape(n.label), fence, n.text, fence)
 	return fmt.Sprintf("[see below](#long-%d)", w.blocks)
 }
 

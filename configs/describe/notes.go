@@ -2,8 +2,8 @@ package describe
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-	"unicode"
 )
 
 // note is a labelled fact, which the text and Markdown forms both show.
@@ -31,46 +31,107 @@ func (e entry) notes() []note {
 	return notes
 }
 
-// notes lists all but the type, default, description and origin.
-func (v *variable) notes() []note {
-	notes := v.entry.notes()
-	shown := !v.Required // whether defaultText stands for the next default
-	for _, r := range v.Refinements {
-		var does []string
-		if r.DefaultSource != "" {
-			does = append(does, "default")
-		}
-		if r.Merge {
-			does = append(does, "merge")
-		}
-		if r.ElementDefaultSource != "" {
-			does = append(does, "element default")
-		}
-		if r.Validations > 0 {
-			does = append(does, "validation")
-		}
-		text := r.Origin.String()
-		if does != nil {
-			text = fmt.Sprintf("%s (%s)", text, strings.Join(does, ", "))
-		}
-		notes = append(notes, note{"refined", text, false})
-		if r.Merge && r.DefaultSource != "" && !shown {
-			notes = append(notes, note{"merged over", r.DefaultSource, true})
-		}
-		shown = shown && r.DefaultSource == ""
-		if r.ElementDefaultSource != "" {
-			notes = append(notes, note{"elements over", r.ElementDefaultSource, true})
-		}
+func (o *output) notes() []note {
+	notes := o.entry.notes()
+	if shape := o.shape(); shape != "" {
+		notes = append(notes, note{"shape", shape, false})
 	}
 	return notes
 }
 
-// printable keeps a module's text from steering a terminal.
-func printable(text string) string {
-	return strings.Map(func(r rune) rune {
-		if r != '\n' && r != '\t' && unicode.IsControl(r) {
-			return unicode.ReplacementChar
+// summary lists what a trace does not show by itself.
+func (v *variable) summary() []note {
+	notes := v.entry.notes()
+	if v.Const {
+		notes = append(notes, note{"const", "must be known at init", false})
+	}
+	if s := v.RefusedBy; s != nil {
+		cause := map[stepKind]string{ruleStep: "breaks a rule of", transformStep: "fails in the argument", declarationStep: "does not suit"}[s.Kind]
+		text := fmt.Sprintf("the default %s %q", cause, s.Name)
+		if s.Module != "" {
+			text += " in " + s.Module
 		}
-		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+		if at := s.Origin.String(); at != "" {
+			text += " (" + at + ")"
+		}
+		notes = append(notes, note{"required", text, false})
+	}
+	return notes
+}
+
+// notes lists all but the type, default, description and origin.
+func (v *variable) notes() []note {
+	notes := v.summary()
+	if !v.Nullable {
+		notes = append(notes, note{"nullable", "false", false})
+	}
+	for _, r := range v.Refinements {
+		notes = append(notes, r.notes()...)
+	}
+	var first string // the label of the default that a caller gets who gives nothing
+	switch {
+	case v.RefusedBy != nil:
+		first = "failing default"
+	case v.Required:
+		first = "merged over"
+	}
+	return append(notes, stepNotes(v.Steps, first)...)
+}
+
+func (r refinement) notes() []note {
+	var does []string
+	for _, setting := range []struct {
+		name   string
+		stated bool
+	}{
+		{"default", r.DefaultSource != ""}, {"merge", r.Merge}, {"element default", r.ElementDefaultSource != ""}, {"validation", r.Validations > 0},
+		{"required", r.Required}, {"nullable", r.NotNull}, {"type", r.Type != ""}, {"name", r.Name != ""},
+	} {
+		if setting.stated {
+			does = append(does, setting.name)
+		}
+	}
+	text := strings.Join(does, ", ")
+	if at := r.Origin.String(); at != "" {
+		text = strings.TrimSuffix(at+" ("+text+")", " ()")
+	}
+	var notes []note
+	if text != "" {
+		notes = append(notes, note{"refined", text, false})
+	}
+	if r.Name != "" {
+		notes = append(notes, note{"renamed from", r.baseName, true})
+	}
+	return notes
+}
+
+// stepNotes gives the text of the steps that change or check the value. first
+// labels the default that an omitted value gets, and is empty if that is shown elsewhere.
+func stepNotes(all []step, first string) []note {
+	var notes []note
+	add := func(n note) bool {
+		fresh := !slices.Contains(notes, n) // A wrapper may repeat its base's rule.
+		if fresh {
+			notes = append(notes, n)
+		}
+		return fresh
+	}
+	for _, s := range all {
+		label := map[stepKind]string{elementDefaultStep: "elements over", transformStep: "transformed to", ruleStep: "rule"}[s.Kind]
+		if s.Kind == defaultStep {
+			label = map[role]string{"": first, merged: "merged over", super: "super", ifNull: "if null"}[s.Role]
+		}
+		if s.Kind == transformStep && s.Call != "" {
+			label = s.Call + " gets"
+		}
+		if label != "" && add(note{label, s.Source, true}) && s.Message != "" {
+			notes = append(notes, note{"message", s.Message, true})
+		}
+		for _, l := range s.Locals {
+			if s.Role != unused {
+				add(note{l.Name, l.Source, true})
+			}
+		}
+	}
+	return notes
 }

@@ -6,15 +6,16 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/inherit"
+	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
 
-// hidden stands in for whatever may hold a secret.
-const hidden = "(sensitive)"
+const hidden = source.Hidden
 
 // sourceText returns an expression as written, indented from column one.
 func sourceText(expr hcl.Expression, secret bool, files map[string]*hcl.File) string {
@@ -29,8 +30,33 @@ func sourceText(expr hcl.Expression, secret bool, files map[string]*hcl.File) st
 	return tidy(text)
 }
 
-func tidy(source string) string {
-	return strings.TrimSpace(string(hclwrite.Format([]byte(source + "\n"))))
+// withoutStrings hides the strings in a rule of a secret variable, since one may
+// be its default, as in var.password != "changeme".
+func withoutStrings(text string, condition hcl.Expression) string {
+	if _, native := condition.(hclsyntax.Expression); !native {
+		if strings.Contains(text, `\`) || !strings.HasPrefix(text, `"${`) {
+			return hidden
+		}
+		return text
+	}
+	tokens, _ := hclsyntax.LexExpression([]byte(text+"\n"), "", hcl.InitialPos)
+	var result strings.Builder
+	depth, shown := 0, 0
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenOQuote, hclsyntax.TokenOHeredoc:
+			if depth++; depth == 1 {
+				result.WriteString(text[shown:token.Range.Start.Byte] + hidden)
+			}
+		case hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc:
+			depth, shown = depth-1, min(token.Range.End.Byte, len(text))
+		}
+	}
+	return result.String() + text[shown:]
+}
+
+func tidy(text string) string {
+	return strings.TrimSpace(string(hclwrite.Format([]byte(text + "\n"))))
 }
 
 // valueText returns a value in HCL syntax, on one line if it is a small flat object.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/mitchellh/go-wordwrap"
 
+	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
 
@@ -18,19 +19,27 @@ func (in *Interface) Text(width int) string {
 	w := &textWriter{width: max(width, 40)}
 	w.section("Required variables", in.variableNames(true), func(name string) { w.variable(name, in.Variables[name]) })
 	w.section("Optional variables", in.variableNames(false), func(name string) { w.variable(name, in.Variables[name]) })
+	w.section("Provider configurations that callers must pass", in.ProviderAliases, func(name string) { w.entry(name, nil, nil, "", nil) })
 	w.section("Fixed arguments", sorted.Keys(in.Fixed), func(name string) {
 		f := in.Fixed[name]
-		w.entry(name, []string{" = "}, []note{{"value", f.Source, true}}, "", []note{{"origin", fmt.Sprintf("%s (%s)", f.Origin, f.Module), false}})
+		w.withheld(name, f, note{"value", f.Source, true})
+	})
+	w.section("Variables left out", sorted.Keys(in.LeftOut), func(name string) {
+		v := in.LeftOut[name]
+		w.withheld(name, v, note{"default", v.defaultText, true})
 	})
 	w.section("Outputs", sorted.Keys(in.Outputs), func(name string) {
 		o := in.Outputs[name]
 		w.entry(name, nil, nil, o.Description, append(o.notes(), note{"origin", o.Origin.String(), false}))
 	})
+	w.section("Outputs left out", sorted.Keys(in.LeftOutOutputs), func(name string) { w.withheld(name, in.LeftOutOutputs[name]) })
 	if w.Len() == 0 {
-		return "This module has no variables and no outputs.\n"
+		return nothing
 	}
-	return printable(strings.TrimPrefix(w.String(), "\n"))
+	return source.Printable(strings.TrimPrefix(w.String(), "\n"))
 }
+
+const nothing = "This module has no variables and no outputs.\n"
 
 type textWriter struct {
 	strings.Builder
@@ -54,6 +63,14 @@ func (w *textWriter) variable(name string, v *variable) {
 	w.entry(name, []string{": ", " = "}, signature, v.Description, append([]note{{"origin", v.Origin.String(), false}}, v.notes()...))
 }
 
+func (w *textWriter) withheld(name string, v *withheld, value ...note) {
+	where := note{"module", v.Module, false}
+	if at := v.Origin.String(); at != "" {
+		where = note{"origin", fmt.Sprintf("%s (%s)", at, v.Module), false}
+	}
+	w.entry(name, []string{" = "}, value, "", append([]note{where}, stepNotes(v.Steps, "")...))
+}
+
 // entry puts as much of the signature as fits beside the name, each part after
 // its separator. The rest goes last, so that a long type buries nothing.
 func (w *textWriter) entry(name string, separators []string, signature []note, description string, notes []note) {
@@ -67,13 +84,19 @@ func (w *textWriter) entry(name string, separators []string, signature []note, d
 		}
 	}
 	fmt.Fprintf(&w.Builder, "\n%s\n", head)
+	w.details(description, notes)
+}
+
+func (w *textWriter) details(description string, notes []note) {
 	if description = strings.TrimSpace(description); description != "" {
 		w.indented(w.wrap(description))
 	}
 	for _, n := range notes {
-		if text := n.label + ": " + n.text; n.code || !strings.Contains(n.text, " ") {
+		switch text := n.label + ": " + n.text; {
+		case n.text == "": // an origin that was left out
+		case n.code || !strings.Contains(n.text, " "):
 			w.indented(text)
-		} else {
+		default:
 			w.indented(w.wrap(text))
 		}
 	}

@@ -1,0 +1,171 @@
+package describe
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty/function"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"nigari/configs/inherit"
+	"nigari/configs/internal/source"
+	"nigari/configs/report"
+	"nigari/configs/secrets"
+	"nigari/configs/steps"
+	"nigari/configs/tree"
+	"nigari/internal/sorted"
+)
+
+// New describes a resolved module, whose source text is in files. It sees only
+// the module's bases and has no functions to try rules with, so it can say less
+// than the command does.
+func New(m *inherit.Module, files map[string]*hcl.File) (*Interface, error) {
+	root := source.Index(withBases(m))
+	return newDescriber(root, files, nil).describe(root)
+}
+
+func withBases(m *inherit.Module) *tree.Module {
+	t := &tree.Module{Module: m, Children: map[string]*tree.Module{}}
+	for _, c := range m.Calls {
+		if c.Base != nil {
+			t.Children[c.Name] = withBases(c.Base)
+		}
+	}
+	return t
+}
+
+// describer holds what is the same for all modules of a configuration.
+type describer struct {
+	files     map[string]*hcl.File
+	functions map[string]function.Function
+	secrets   secrets.Ledger
+	readers   map[*source.Module]map[string]*readers
+}
+
+func newDescriber(root *source.Module, files map[string]*hcl.File, functions map[string]function.Function) *describer {
+	d := &describer{files: files, functions: functions, readers: map[*source.Module]map[string]*readers{}}
+	root.RecordSecrets(&d.secrets)
+	return d
+}
+
+func (d *describer) describe(m *source.Module) (*Interface, error) {
+	in := &Interface{
+		FormatVersion: formatVersion, ProviderAliases: m.ProviderAliases,
+		Variables: map[string]*variable{}, Outputs: map[string]*output{},
+		Fixed: map[string]*withheld{}, LeftOut: map[string]*withheld{}, LeftOutOutputs: map[string]*withheld{},
+	}
+	var err error
+	for _, name := range sorted.Keys(m.Variables) {
+		if in.Variables[name], err = d.variable(m, m.Variables[name]); err != nil {
+			return nil, err
+		}
+	}
+	for _, w := range m.Withheld {
+		described, err := d.withheld(m, w)
+		if err != nil {
+			return nil, err
+		}
+		if w.Argument != nil {
+			described.addTo(in.Fixed, w.Name)
+		} else {
+			described.addTo(in.LeftOut, w.Name)
+		}
+	}
+	for name, o := range m.Outputs {
+		in.Outputs[name] = describeOutput(m, o)
+	}
+	in.addLeftOutOutputs(m, "", "")
+	return in, nil
+}
+
+// addTo puts the path before a name that an earlier call has taken.
+func (w *withheld) addTo(all map[string]*withheld, name string) {
+	if all[name] != nil {
+		name = w.Module + "." + name
+	}
+	all[name] = w
+}
+
+// below adds a call to a path such as module.a.module.b.
+func below(path, call string) string {
+	return strings.TrimPrefix(path+".module."+call, ".")
+}
+
+func (d *describer) variable(m *source.Module, v *inherit.Variable) (*variable, error) {
+	result := &variable{
+		Type:     typeText(v.Type, v.TypeDefaults, v.Secret()),
+		Required: v.Required(),
+		Nullable: v.Nullable,
+		entry:    entry{v.Description, v.Sensitive, v.Ephemeral, v.Deprecated, originOf(v.DeclRange), ""},
+		Const:    m.IsConst(v),
+		Steps:    d.trace(place{m, "", v.Secret()}, v, fromCaller),
+	}
+	for layer := v; layer.Base != nil; layer = layer.Base {
+		result.InheritedFrom = below(result.InheritedFrom, layer.Call.Name)
+		if layer.Refinement.DeclRange.Filename != "" {
+			result.Refinements = append(result.Refinements, d.refinement(layer, v.Secret()))
+		}
+	}
+	var err error
+	if result.defaulted, err = d.defaultOf(v); err != nil || v.Required() {
+		return result, err
+	}
+	if refusal := d.try(place{m, "", v.Secret()}, v, steps.Input{}); refusal != nil {
+		result.Required, result.RefusedBy = true, &refusal.step
+		result.refused, result.defaulted = result.defaulted, defaulted{}
+	}
+	return result, nil
+}
+
+func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
+	r := v.Refinement
+	described := refinement{
+		Origin: originOf(r.DeclRange), Merge: r.Merges(), Validations: len(r.Validations),
+		Required: r.Required.Value, NotNull: r.RefusesNull(), Name: r.Name.Value, baseName: v.Base.Name,
+	}
+	if r.Default != nil {
+		described.DefaultSource = sourceText(r.Default.Expr, secret, d.files)
+	}
+	if r.ElementDefault != nil {
+		described.ElementDefaultSource = sourceText(r.ElementDefault.Expr, secret, d.files)
+	}
+	if r.Type != nil {
+		described.Type = typeText(r.Type.Constraint, r.Type.Defaults, secret)
+	}
+	return described
+}
+
+func (d *describer) defaultOf(v *inherit.Variable) (defaulted, error) {
+	switch nearest := v.Layer().NearestDefault(); {
+	case v.Required():
+		return defaulted{}, nil
+	case v.Secret():
+		return defaulted{defaultText: hidden}, nil
+	case nearest.Default.IsComputed():
+		text := sourceText(nearest.Default.Expr, false, d.files)
+		return defaulted{DefaultSource: text, defaultText: text}, nil
+	}
+	encoded, err := ctyjson.SimpleJSONValue{Value: v.Default}.MarshalJSON()
+	if err != nil {
+		return defaulted{}, fmt.Errorf("the default of variable %q at %s has no JSON form: %w", v.Name, report.Place(v.DeclRange), err)
+	}
+	return defaulted{Default: encoded, DefaultPartial: v.Layer().Preview(steps.Input{}).Hidden, defaultText: valueText(v.Default)}, nil
+}
+
+func (d *describer) withheld(m *source.Module, w *inherit.Withheld) (*withheld, error) {
+	caller, base := place{}, place{m, "", w.Variable.Secret()}
+	for call := range strings.SplitSeq(strings.TrimPrefix(w.Path, "module."), ".module.") {
+		caller, base = base, base.into(call)
+	}
+	result := &withheld{Module: w.Path, Origin: originOf(w.Range)}
+	if w.Argument == nil {
+		result.Steps = append([]step{{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}}, d.trace(base, w.Variable, arrival{unset: true})...)
+		var err error
+		result.defaulted, err = d.defaultOf(w.Variable)
+		return result, err
+	}
+	first := d.expression(caller, fixedStep, w.Variable.Name, w.Argument.Expr)
+	result.Source, result.Steps = first.Source, append([]step{first}, d.trace(base, w.Variable, arrival{null: mayBeNull(w.Argument.Expr)})...)
+	return result, nil
+}

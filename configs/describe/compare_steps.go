@@ -1,0 +1,200 @@
+package describe
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"nigari/configs/internal/source"
+	"nigari/internal/sorted"
+)
+
+// effect is a step as a comparison sees it: without its layer, since a caller
+// cannot tell which layer does it.
+type effect struct {
+	label, text, key string
+}
+
+func (s step) effect(label string) effect {
+	return effect{label, source.OneLine(s.Source), label + normal(s.Source, s.Name)}
+}
+
+// steps compares what happens to a value on its way. withFirst includes the
+// default that an omitted value gets, for where that was not compared already.
+func (c *comparer) steps(was, is []step, withFirst bool) {
+	c.effects(valueEffects(was, withFirst), valueEffects(is, withFirst))
+	c.rules(rulesIn(was), rulesIn(is))
+	before, after := localsIn(was), localsIn(is)
+	for _, name := range sorted.Keys(after) {
+		if old, ok := before[name]; ok && !same(old.Source, after[name].Source) {
+			c.add(after[name].impact, after[name].Name, source.OneLine(old.Source), source.OneLine(after[name].Source))
+		}
+	}
+	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
+		c.add(changesPlan, "name in the base", before, after)
+	}
+}
+
+func valueEffects(all []step, withFirst bool) []effect {
+	var found []effect
+	for _, s := range all {
+		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: "transforming argument"}[s.Kind]
+		if s.Kind == defaultStep && (withFirst || s.Role != "") {
+			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]
+		}
+		if label != "" {
+			found = append(found, s.effect(label))
+		}
+	}
+	return found
+}
+
+// effects pairs each effect that has gone with a new one of its kind.
+func (c *comparer) effects(was, is []effect) {
+	gone, added := without(was, is), without(is, was)
+	if len(gone)+len(added) == 0 && !slices.EqualFunc(was, is, func(a, b effect) bool { return a.key == b.key }) {
+		c.add(changesPlan, "its steps come in another order", "", "")
+	}
+	for _, e := range added {
+		if i := slices.IndexFunc(gone, func(old effect) bool { return old.label == e.label }); i >= 0 {
+			c.add(changesPlan, e.label, gone[i].text, e.text)
+			gone = slices.Delete(gone, i, i+1)
+		} else {
+			c.add(changesPlan, e.label+" added", "", e.text)
+		}
+	}
+	for _, e := range gone {
+		c.add(changesPlan, e.label+" removed", e.text, "")
+	}
+}
+
+// without takes one equal effect out of all for each of others.
+func without(all, others []effect) []effect {
+	left := slices.Clone(all)
+	for _, other := range others {
+		if i := slices.IndexFunc(left, func(e effect) bool { return e.key == other.key }); i >= 0 {
+			left = slices.Delete(left, i, i+1)
+		}
+	}
+	return left
+}
+
+// rulesIn returns the outermost rule with each condition.
+func rulesIn(all []step) map[string]step {
+	rules := map[string]step{}
+	for _, s := range slices.Backward(all) {
+		if s.Kind == ruleStep {
+			rules[s.effect("").key] = s
+		}
+	}
+	return rules
+}
+
+func (c *comparer) rules(was, is map[string]step) {
+	var gone, added []string
+	for _, key := range union(was, is) {
+		old, had := was[key]
+		now, has := is[key]
+		switch {
+		case !had:
+			added = append(added, source.OneLine(now.Source))
+		case !has:
+			gone = append(gone, source.OneLine(old.Source))
+		case normal(old.Message, old.Name) != normal(now.Message, now.Name):
+			c.add(harmless, "message of a rule", source.OneLine(old.Message), source.OneLine(now.Message))
+		}
+	}
+	if len(gone) == 1 && len(added) == 1 {
+		c.add(breaksCaller, "rule", gone[0], added[0])
+		return
+	}
+	for _, text := range added {
+		c.add(breaksCaller, "rule added", "", text)
+	}
+	for _, text := range gone {
+		c.add(harmless, "rule removed", text, "")
+	}
+}
+
+type readLocal struct {
+	local
+	impact impact
+}
+
+// localsIn keys each local by the step that reads it, since layers may use one name for different things.
+func localsIn(all []step) map[string]readLocal {
+	found := map[string]readLocal{}
+	for _, s := range all {
+		impact := changesPlan
+		if s.Kind == ruleStep {
+			impact = breaksCaller
+		}
+		for _, l := range s.Locals {
+			if s.Role != unused {
+				key := l.Name + " " + s.effect(string(s.Kind)).key
+				for found[key].Name != "" {
+					key += "'"
+				}
+				found[key] = readLocal{l, impact}
+			}
+		}
+	}
+	return found
+}
+
+// baseName is what the innermost base calls a variable, or "" if it reaches none.
+func baseName(all []step) string {
+	var names []string
+	for _, s := range all {
+		if s.Kind == declarationStep && s.Module != "" {
+			names = append(names, s.Name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(slices.Compact(names), ", ")
+}
+
+func holdsSecret(all []step) bool {
+	return slices.ContainsFunc(all, func(s step) bool {
+		return s.Role != unused && (strings.Contains(s.Source, hidden) || slices.ContainsFunc(s.Locals, func(l local) bool { return l.Source == hidden }))
+	})
+}
+
+func (v *variable) holdsSecret() bool {
+	return holdsSecret(v.Steps) || strings.Contains(v.Type, hidden)
+}
+
+// refinements compares what version 1.0 recorded in place of steps.
+func (c *comparer) refinements(was, is *variable) {
+	c.effects(was.refinementEffects(), is.refinementEffects())
+	if before, after := was.validations(), is.validations(); before != after {
+		impact := map[bool]impact{true: breaksCaller, false: harmless}[after > before]
+		c.Changes = append(c.Changes, change{impact, c.kind, c.name, "number of the wrappers' rules", strconv.Itoa(before), strconv.Itoa(after)})
+	}
+}
+
+func (v *variable) refinementEffects() []effect {
+	var found []effect
+	shown := !v.Required // whether the variable's default stands for the next one
+	for _, r := range v.Refinements {
+		if r.Merge {
+			found = append(found, step{}.effect("merge"))
+		}
+		if r.ElementDefaultSource != "" {
+			found = append(found, step{Source: r.ElementDefaultSource}.effect("element default"))
+		}
+		if r.Merge && r.DefaultSource != "" && !shown {
+			found = append(found, step{Source: r.DefaultSource}.effect("merged default"))
+		}
+		shown = shown && r.DefaultSource == ""
+	}
+	return found
+}
+
+func (v *variable) validations() int {
+	count := 0
+	for _, r := range v.Refinements {
+		count += r.Validations
+	}
+	return count
+}

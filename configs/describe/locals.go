@@ -1,0 +1,61 @@
+package describe
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/internal/source"
+)
+
+// local is a local that a step reads. Without it, merge(var.tags, local.enforced)
+// would not say which tags are enforced.
+type local struct {
+	Name   string `json:"name"`
+	Source string `json:"source"`
+	Origin origin `json:"origin,omitzero"`
+}
+
+// locals returns the locals behind an expression, by name.
+func (d *describer) locals(m *source.Module, expr hcl.Expression) []local {
+	var found []local
+	seen := map[string]bool{}
+	for queue := expr.Variables(); len(queue) > 0; queue = queue[1:] {
+		name := source.Named("local", queue[0])
+		if m.Locals[name] == nil {
+			continue
+		}
+		name, part := partOf(name, m.Locals[name], queue[0][2:])
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		text := sourceText(part, d.secrets.Touches(part.Range()), d.files)
+		if found = append(found, local{"local." + name, text, originOf(part.Range())}); text != hidden {
+			queue = append(queue, part.Variables()...)
+		}
+	}
+	slices.SortFunc(found, func(a, b local) int { return strings.Compare(a.Name, b.Name) })
+	return found
+}
+
+// partOf narrows a local to the part that is read, so that local.db.name does not
+// bring the password that stands beside it.
+func partOf(name string, expr hcl.Expression, path hcl.Traversal) (string, hcl.Expression) {
+	if len(path) == 0 {
+		return name, expr
+	}
+	key := source.Key(path[0])
+	items, _ := hcl.ExprMap(expr)
+	for _, item := range slices.Backward(items) {
+		if val, _ := item.Key.Value(nil); !val.IsKnown() {
+			break // It may be this key, and would then win.
+		} else if val.RawEquals(cty.StringVal(key)) && hclsyntax.ValidIdentifier(key) {
+			return partOf(name+"."+key, item.Value, path[1:])
+		}
+	}
+	return name, expr
+}

@@ -1,0 +1,141 @@
+package describe
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"nigari/configs/internal/source"
+	"nigari/internal/sorted"
+)
+
+// trace is one name as -name shows it.
+type trace struct {
+	kind, name  string
+	description string
+	notes       []note
+	steps       []step
+}
+
+func (in *Interface) traces() []trace {
+	var all []trace
+	for _, name := range sorted.Keys(in.Variables) {
+		v := in.Variables[name]
+		notes := []note{{"type", v.Type, true}}
+		if !v.Required {
+			notes = append(notes, note{"default", v.defaultText, true})
+		} else if v.RefusedBy == nil {
+			notes = append(notes, note{"required", "true", false})
+		}
+		all = append(all, trace{"Variable", name, v.Description, append(notes, v.summary()...), v.Steps})
+	}
+	for _, name := range sorted.Keys(in.Fixed) {
+		all = append(all, trace{kind: "Fixed argument", name: name, steps: in.Fixed[name].Steps})
+	}
+	for _, name := range sorted.Keys(in.LeftOut) {
+		all = append(all, trace{kind: "Left-out variable", name: name, steps: in.LeftOut[name].Steps})
+	}
+	for _, name := range sorted.Keys(in.Outputs) {
+		o := in.Outputs[name]
+		all = append(all, trace{"Output", name, o.Description, o.entry.notes(), o.Steps})
+	}
+	for _, name := range sorted.Keys(in.LeftOutOutputs) {
+		w := in.LeftOutOutputs[name]
+		caller := w.Module[:max(strings.LastIndex(w.Module, ".module."), 0)]
+		all = append(all, trace{kind: "Left-out output", name: name, steps: []step{{Kind: leftOutStep, Module: caller, Name: name, Origin: w.Origin}}})
+	}
+	return all
+}
+
+// traceLine is a step, or a part of one that has source text of its own.
+type traceLine struct {
+	note
+	at   origin
+	part bool
+}
+
+func (s step) lines() []traceLine {
+	n := note{string(s.Kind), s.Source, true}
+	switch s.Kind {
+	case mergeStep, requiredStep:
+		n.text = "true"
+	case notNullStep:
+		n = note{"nullable", "false", true}
+	case elementDefaultStep:
+		n.label = "element default"
+	case defaultStep:
+		n.label += map[role]string{merged: ", merged under", super: ", read as super", ifNull: ", for null", unused: ", never used"}[s.Role]
+	case transformStep, fixedStep:
+		n.text = s.Name + " = " + s.Source
+	case renameStep:
+		n.label = "name below"
+	case declarationStep:
+		n = note{"declared", s.Name, true}
+	case leftOutStep:
+		n = note{"left out", s.Name, true}
+	case countStep:
+		n = note{"count", "a list, with an item for each instance", false}
+	case forEachStep:
+		n = note{"for_each", "a map, with an entry for each instance", false}
+	case enabledStep:
+		n = note{"enabled", "null while the call is disabled", false}
+	}
+	if s.Call != "" {
+		n.label += " for " + s.Call
+	}
+	lines := []traceLine{{note: n, at: s.Origin}}
+	if s.Message != "" {
+		lines = append(lines, traceLine{note: note{"message", s.Message, true}, part: true})
+	}
+	for _, l := range s.Locals {
+		lines = append(lines, traceLine{note{l.Name, l.Source, true}, l.Origin, true})
+	}
+	return lines
+}
+
+func (s step) where() string {
+	return cmp.Or(s.Module, "this module")
+}
+
+func (in *Interface) traceText(width int) string {
+	w := &textWriter{width: max(width, 40)}
+	for _, t := range in.traces() {
+		fmt.Fprintf(w, "\n%s %s\n", t.kind, t.name)
+		w.details(t.description, t.notes)
+		for i, s := range t.steps {
+			if i == 0 || s.Module != t.steps[i-1].Module {
+				fmt.Fprintf(w, "\n  In %s\n", s.where())
+			}
+			for _, line := range s.lines() {
+				margin := "    "
+				if line.part {
+					margin += "  "
+				}
+				text := strings.TrimLeft(line.at.String()+"  "+line.label+": "+line.text, " ")
+				w.WriteString(margin + strings.ReplaceAll(text, "\n", "\n"+margin) + "\n")
+			}
+		}
+	}
+	return source.Printable(strings.TrimPrefix(w.String(), "\n"))
+}
+
+func (in *Interface) traceMarkdown() string {
+	w := &markdownWriter{noOrigins: in.noOrigins}
+	for _, t := range in.traces() {
+		fmt.Fprintf(&w.tables, "\n## %s `%s`\n", t.kind, t.name)
+		// After a label, a description cannot start a heading or a list.
+		if t.description != "" {
+			t.notes = append([]note{{"description", strings.TrimSpace(t.description), false}}, t.notes...)
+		}
+		if len(t.notes) > 0 {
+			fmt.Fprintf(&w.tables, "\n%s\n", w.describe(t.name, "", t.notes))
+		}
+		w.header("Module", "Step", "Source", "Origin")
+		for _, s := range t.steps {
+			for _, line := range s.lines() {
+				w.row(escape(s.where()), escape(line.label), w.text(t.name, line.note), escape(line.at.String()))
+			}
+		}
+	}
+	return w.finish()
+}
