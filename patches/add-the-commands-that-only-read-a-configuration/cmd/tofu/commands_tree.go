@@ -3,6 +3,7 @@
 package main
 
 import (
+	"nigari/configs/collapse"
 	"nigari/configs/describe"
 	"nigari/configs/tree"
 
@@ -13,7 +14,7 @@ import (
 
 // addTreeCommands adds the commands that only read the configuration.
 func addTreeCommands(meta command.Meta) {
-	for _, each := range []tree.Command{describe.Command} {
+	for _, each := range []tree.Command{describe.Command, collapse.Command} {
 		commands[each.Name] = func() (cli.Command, error) {
 			return &command.TreeCommand{Meta: meta, Command: each}, nil
 		}

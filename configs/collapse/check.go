@@ -1,0 +1,162 @@
+package collapse
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
+	"nigari/configs/inherit"
+	"nigari/configs/internal/source"
+	"nigari/configs/steps"
+	"nigari/configs/tree"
+	"nigari/internal/sorted"
+)
+
+// settle rewrites the wrapper and loads the result, until that offers what the
+// wrapper did. Each round keeps the copies that came out differently.
+func (w *wrapper) settle(host tree.Host) ([]rewritten, *source.Module, hcl.Diagnostics) {
+	for {
+		files, edits := w.rewrite(), map[string][]byte{}
+		if len(files) == 0 {
+			return nil, w.Module, nil
+		}
+		for _, f := range files {
+			edits[f.name] = f.bytes()
+		}
+		loaded, diags := host.Load(edits)
+		if diags.HasErrors() {
+			if !keepRefused(files, diags) {
+				return nil, nil, unsound(diags[0].Summary + ". " + diags[0].Detail)
+			}
+			continue
+		}
+		after := source.Index(loaded)
+		if problem := w.checkWhole(after); problem != "" {
+			return nil, nil, unsound(problem)
+		}
+		going := w.going("")
+		for _, c := range going {
+			c.kept = w.checkCopy(c, after, host.Functions)
+		}
+		if len(w.going("")) == len(going) {
+			return files, after, nil
+		}
+	}
+}
+
+func unsound(problem string) hcl.Diagnostics {
+	return failure("The collapsed module fails its check", "Nothing was written, because the result would not do what this module does:\n\n"+problem+
+		"\n\nAdd the inherits block by hand instead, and compare the two with \"tofu interface -diff\".")
+}
+
+// keepRefused keeps the copies whose nested blocks have errors, and reports whether there were any.
+func keepRefused(files []rewritten, diags hcl.Diagnostics) bool {
+	found := false
+	for _, diag := range diags {
+		for _, f := range files {
+			if at := diag.Subject; at != nil && at.Filename == f.name && at.Start.Line <= len(f.result) && f.result[at.Start.Line-1].of != nil {
+				f.result[at.Start.Line-1].of.kept, found = fmt.Sprintf("a nested block would be refused (%s)", diag.Summary), true
+			}
+		}
+	}
+	return found
+}
+
+// checkWhole compares the names that are offered, and where each argument of the base comes from.
+func (w *wrapper) checkWhole(after *source.Module) string {
+	if !slices.Equal(sorted.Keys(w.Variables), sorted.Keys(after.Variables)) || !slices.Equal(sorted.Keys(w.Outputs), sorted.Keys(after.Outputs)) {
+		return "It would offer other names."
+	}
+	call, sources := after.Called[w.call.Name], after.Sources()
+	for _, name := range sorted.Keys(call.Callee.Variables) {
+		var was, is string
+		if argument := w.call.Arguments[name]; argument != nil {
+			was = meaning(w.sources, argument.Expr)
+		}
+		if argument := call.Arguments[name]; argument != nil {
+			is = meaning(sources, argument.Expr)
+		} else if v := call.Inherits.Inherited(name); v != nil {
+			is = "var." + v.Name
+		}
+		if was != is {
+			return fmt.Sprintf("The base's variable %q would get another value.", name)
+		}
+	}
+	return ""
+}
+
+func meaning(sources map[string]*hcl.File, expr hcl.Expression) string {
+	if traversal := source.Bare(expr); len(traversal) == 2 && source.Named("var", traversal) != "" {
+		return "var." + source.Named("var", traversal)
+	}
+	rng := expr.Range()
+	return source.Normal(string(rng.SliceBytes(sources[rng.Filename].Bytes)), "")
+}
+
+// checkCopy returns why a copy must be kept after all, or "".
+func (w *wrapper) checkCopy(c *copied, after *source.Module, functions map[string]function.Function) string {
+	var aspect string
+	if c.kind == "output" {
+		was, is := w.Outputs[c.name], after.Outputs[c.name]
+		if aspect = changedDocumentation(ofOutput(was), ofOutput(is)); is.Base == nil || is.Base.Name != c.baseName {
+			aspect = "value"
+		}
+	} else {
+		is := after.Variables[c.name]
+		if is.Layer().CheckDefaultAgainstRules(functions).HasErrors() {
+			return "its default breaks a rule of the base, which validate refuses in a nested block"
+		}
+		aspect = changedVariable(c, w.Variables[c.name], is)
+	}
+	if aspect == "" {
+		return ""
+	}
+	return "inheriting it would change its " + aspect
+}
+
+func changedDocumentation(was, is documentation) string {
+	switch {
+	case was.description != "" && !sameProse(was.description, is.description):
+		return "description"
+	case was.deprecated != is.deprecated:
+		return "deprecation"
+	case was.sensitive != is.sensitive || was.ephemeral != is.ephemeral:
+		return "secrecy"
+	}
+	return ""
+}
+
+func changedVariable(c *copied, was, is *inherit.Variable) string {
+	switch {
+	case !sameType(was, is):
+		return "type"
+	case was.Required() != is.Required() || (!was.Required() && !was.Default.RawEquals(is.Default)):
+		return "default"
+	case was.Nullable != is.Nullable:
+		return "handling of null"
+	case is.Base == nil || len(is.Refinement.Rules) != len(c.rules):
+		return "rules"
+	}
+	// What the wrapper reads and what the base receives, for the inputs at which layers differ.
+	for _, given := range []cty.Value{cty.NilVal, cty.NullVal(cty.DynamicPseudoType), was.Default, is.Base.Default} {
+		before, after := was.Layer().Preview(steps.Input{Value: given}), is.Layer().Preview(steps.Input{Value: given})
+		if !sameResult(before, after) {
+			return "value for some callers"
+		}
+		base := is.Base.Layer()
+		if before.Err == nil && !c.transformed && !sameResult(base.Preview(steps.Input{Value: before.Effective}), base.Preview(after.Handed)) {
+			return "value in the base"
+		}
+	}
+	return changedDocumentation(ofVariable(was), ofVariable(is))
+}
+
+func sameResult(a, b steps.Preview) bool {
+	if a.Err != nil || b.Err != nil {
+		return a.Err != nil && b.Err != nil
+	}
+	return a.Effective.RawEquals(b.Effective)
+}
