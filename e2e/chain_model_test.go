@@ -3,6 +3,7 @@ package e2e
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -24,7 +25,7 @@ func (v *chainVariable) received() (cty.Value, bool) {
 // accepted is whether the value suits every layer.
 func (v *chainVariable) accepted() bool {
 	for layer, r := range v.layers {
-		if _, ok := v.seenIn(layer); !ok || r.required && !v.given(layer, v.handedTo(layer)) {
+		if _, ok := v.seenIn(layer); !ok || v.lacksRequired(layer, v.handedTo(layer)) {
 			return false
 		}
 		// A default must be complete even if it is not needed, unless it is merged.
@@ -49,8 +50,15 @@ func (v *chainVariable) defaultBelow(layer int) *layerDefault {
 func (v *chainVariable) handedTo(layer int) handed {
 	h := handed{value: v.input}
 	for i, r := range v.layers[:layer] {
-		if h = v.refined(i, h, true); r.transform != nil {
-			seen, _ := v.seenIn(i)
+		h = v.refined(i, h, true)
+		if !r.narrows && r.transform == nil {
+			continue
+		}
+		seen, _ := v.seenIn(i)
+		if r.narrows && !seen.IsNull() {
+			h = handed{&seen, h.pending && v.defaultBelow(i).computed()}
+		}
+		if r.transform != nil {
 			// The argument has read a constant default below as part of the value, and has the
 			// last word on it. A computed one was out of its sight, so the merge still waits for that.
 			h = handed{new(r.transform.apply(seen)), h.pending && v.defaultBelow(i).computed()}
@@ -64,15 +72,18 @@ func (v *chainVariable) seenIn(layer int) (cty.Value, bool) {
 	return v.lookDown(layer, v.refined(layer, v.handedTo(layer), true))
 }
 
+// lookDown shows what the layers below compute only to a layer whose default uses super.
 func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
+	own := v.layers[layer].value
+	revealed := own != nil && strings.Contains(own.form, "super")
 	for i := layer + 1; i < len(v.layers); i++ {
-		if v.layers[i].required && !v.given(i, h) {
+		if v.lacksRequired(i, h) {
 			return null, false
 		}
-		if v.layers[i].value.computed() && !v.given(i, h) {
+		if v.layers[i].value.computed() && !revealed && !v.given(i, h) {
 			return null, true
 		}
-		h = v.refined(i, h, false)
+		h = v.refined(i, h, revealed)
 	}
 	return v.inBase(h)
 }
@@ -81,6 +92,13 @@ func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
 func (v *chainVariable) given(layer int, h handed) bool {
 	r := v.layers[layer]
 	return h.value != nil && (!h.value.IsNull() || v.nullableIn(layer) && !r.merge && !h.pending && !r.value.computed())
+}
+
+// lacksRequired is whether required = true refuses what a layer is handed. Null is no
+// value if a layer below would take it as a call for its default.
+func (v *chainVariable) lacksRequired(layer int, h handed) bool {
+	return v.layers[layer].required && (!v.given(layer, h) || h.value.IsNull() &&
+		slices.ContainsFunc(v.layers[layer:], func(r refinement) bool { return r.merge || r.value.computed() }))
 }
 
 // nullableIn is whether null is a value in a layer. A wrapper inherits nullable = false from any layer below.
@@ -93,7 +111,7 @@ func (v *chainVariable) nullableIn(layer int) bool {
 func (v *chainVariable) super(layer int) (cty.Value, bool) {
 	var h handed
 	for i := layer + 1; i < len(v.layers); i++ {
-		if v.layers[i].required && !v.given(i, h) {
+		if v.lacksRequired(i, h) {
 			return null, false
 		}
 		h = v.refined(i, h, true)
