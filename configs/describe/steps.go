@@ -80,7 +80,7 @@ func (a *arrival) pass(s steps.Step) role {
 	case steps.Merge:
 		a.merging = true
 	case steps.Required:
-		a.unset = false
+		a.unset, a.null = false, a.null && s.Layer.Nullable
 	case steps.NotNull:
 		a.unset, a.null = a.unset || a.null, false
 	case steps.Transform:
