@@ -75,7 +75,7 @@ func (g generator) handWritten(variables int, repetition string) handWritten {
 		own, name := g.drifted(base, g.settings(s)), prefix+baseName+g.sometimes(6, "_renamed")
 		switch g.IntN(10) {
 		case 0:
-			base.constraint = "any"
+			base.constraint, own.notNull = "any", own.value != "null" && g.oneIn(2)
 		case 1:
 			own.constraint = "any"
 		}
@@ -98,7 +98,7 @@ func (g generator) handWritten(variables int, repetition string) handWritten {
 		default:
 			w.arguments += baseName + " = var." + name + "\n"
 		}
-		w.copies += own.block(name) + g.sometimes(3, fmt.Sprintf("resource \"terraform_data\" %[1]q { input = var.%[1]s }\n", name))
+		w.copies += own.block(name) + g.sometimes(3, fmt.Sprintf("resource \"terraform_data\" \"own_%[1]s\" { input = var.%[1]s }\n", name))
 		w.call(g, name, s, own, base)
 	}
 	return w

@@ -25,7 +25,7 @@ func (w *wrapper) report(files []rewritten, written bool, width int) string {
 			kept = append(kept, strings.ReplaceAll(wordwrap.WrapString(c.String()+"  "+c.kept, uint(width-6)), "\n", "\n      "))
 			continue
 		}
-		if c.name != prefix+c.baseName {
+		if c.name != prefix+c.baseName && c.name != c.baseName {
 			drifts = append(drifts, drift{"name", c.name, c.baseName}.text(c, width))
 		}
 		for _, d := range c.drifts {

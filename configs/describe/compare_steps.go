@@ -37,7 +37,15 @@ func (c *comparer) steps(was, is []step, withFirst bool) {
 
 func valueEffects(all []step, withFirst bool) []effect {
 	var found []effect
+	var first *step
 	for _, s := range all {
+		if s.Kind == defaultStep && s.Role == "" && first == nil {
+			first = &s
+		}
+		// A base's default is its default for null too, whether or not a wrapper has a copy of it.
+		if s.Role == ifNull && first != nil && same(s.Source, first.Source) {
+			continue
+		}
 		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: "transforming argument"}[s.Kind]
 		if s.Kind == defaultStep && (withFirst || s.Role != "") {
 			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]

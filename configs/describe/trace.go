@@ -100,11 +100,11 @@ func (s step) where() string {
 func (in *Interface) traceText(width int) string {
 	w := &textWriter{width: max(width, 40)}
 	for _, t := range in.traces() {
-		fmt.Fprintf(w, "\n%s %s\n", t.kind, t.name)
+		fmt.Fprintf(&w.Builder, "\n%s %s\n", t.kind, t.name)
 		w.details(t.description, t.notes)
 		for i, s := range t.steps {
 			if i == 0 || s.Module != t.steps[i-1].Module {
-				fmt.Fprintf(w, "\n  In %s\n", s.where())
+				fmt.Fprintf(&w.Builder, "\n  In %s\n", s.where())
 			}
 			for _, line := range s.lines() {
 				margin := "    "
