@@ -4,6 +4,7 @@ package main
 
 import (
 	"nigari/configs/describe"
+	"nigari/configs/expand"
 	"nigari/configs/tree"
 
 	"github.com/mitchellh/cli"
@@ -13,7 +14,7 @@ import (
 
 // addTreeCommands adds the commands that only read the configuration.
 func addTreeCommands(meta command.Meta) {
-	for _, each := range []tree.Command{describe.Command} {
+	for _, each := range []tree.Command{describe.Command, expand.Command} {
 		commands[each.Name] = func() (cli.Command, error) {
 			return &command.TreeCommand{Meta: meta, Command: each}, nil
 		}

@@ -1,0 +1,119 @@
+package expand
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"nigari/configs/expand/source"
+	"nigari/configs/expand/term"
+	"nigari/configs/inherit"
+	"nigari/experiments"
+	"nigari/internal/sorted"
+)
+
+// editCalls replaces inherits blocks with arguments, and points each call at its module.
+func (u *unit) editCalls() {
+	for _, name := range sorted.Keys(u.Children) {
+		c, blocks := u.call(name), u.declarations("module", name)
+		arguments := append(u.pointAt(name, blocks), u.arguments[name]...)
+		if c == nil {
+			continue
+		}
+		for _, block := range blocks {
+			u.fileOf(block).RemoveNested(block, "inherits", func(hcl.Range) bool { return true })
+		}
+		u.fileOf(blocks[0]).AddArguments(blocks[0], u.comments[c][[2]string{}], arguments)
+		u.refuseHandovers(c)
+	}
+}
+
+// pointAt edits a call's source and version, and returns a version that it lacks.
+func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
+	child, called, from := u.Children[name], u.called[name], argument(blocks, "source")
+	set := func(attr *hcl.Attribute, text string) {
+		if len(attr.Expr.Variables()) > 0 {
+			u.e.warn(attr.Range, "Argument is fixed in the expanded module",
+				"This %s depends on a variable, and the expanded module is written for the one that is installed, %s. For another, install that and expand again.", attr.Name, origin(child))
+		}
+		u.file(attr.Range.Filename).Set(attr.Expr, term.Quote(text))
+	}
+	varies := len(from.Expr.Variables()) > 0 && u.call(name) != nil
+	if called != nil {
+		way := relative(u.at, called.at)
+		if varies || !child.Local || path.Clean(child.Source) != way {
+			if !strings.HasPrefix(way+"/", "../") {
+				way = "./" + way
+			} else if way == ".." {
+				way += "/"
+			}
+			set(from, way)
+		}
+		for _, block := range blocks {
+			if version := source.Attributes(block.Body)["version"]; version != nil && !child.Local {
+				u.fileOf(block).Remove(version.Range)
+			}
+		}
+		return nil
+	}
+	if varies {
+		u.e.warn(from.Range, "Source of a base depends on a variable",
+			"The inherited variables and outputs are copied from the base that is installed, %s, and may not fit another. For another, install that and expand again.", origin(child))
+	}
+	switch version := argument(blocks, "version"); {
+	case u.call(name) == nil || child.Version == "":
+	case version != nil:
+		set(version, child.Version)
+	default:
+		return []source.Argument{{Name: "version", Value: term.Quote(child.Version)}}
+	}
+	return nil
+}
+
+// switched returns the enabled argument of a call, or nil.
+func (u *unit) switched(call string) *hcl.Attribute {
+	var lifecycles hcl.Blocks
+	for _, block := range u.declarations("module", call) {
+		lifecycles = append(lifecycles, source.Nested(block.Body, "lifecycle")...)
+	}
+	return argument(lifecycles, "enabled")
+}
+
+// refuseHandovers finds the moved blocks from an object that the wrapper still
+// declares to its base's of the same name.
+func (u *unit) refuseHandovers(c *inherit.Call) {
+	declared := u.e.objects(u.Module)
+	for _, move := range u.e.moves(u.Module) {
+		if slices.Contains(declared, move.from) && u.call(strings.TrimPrefix(move.from, "module.")) == nil && c.Holds(move.to, move.from) {
+			u.e.refuse(move.at, "Plain HCL cannot hand an object over",
+				"This block moves %s to the base, and this module still declares one of that name. Stock refuses such a block, and without it the wrapper's object would take the base's place.\n\n"+
+					"Apply it with Nigari wherever the module is in use, and then delete it. Or give the wrapper's own object another name.", move.from)
+		}
+	}
+}
+
+// removeFlags takes Nigari's keywords out of each experiments argument.
+func (u *unit) removeFlags() {
+	for _, block := range u.e.blocks(u.Module) {
+		attr := source.Attributes(block.Body)["experiments"]
+		if attr == nil || (block.Type != "terraform" && block.Type != "language") {
+			continue
+		}
+		var others []string
+		f := u.fileOf(block)
+		keywords, _ := hcl.ExprList(attr.Expr)
+		for _, keyword := range slices.DeleteFunc(slices.Clone(keywords), experiments.Handles) {
+			others = append(others, f.Verbatim(keyword))
+		}
+		switch {
+		case len(others) > 0:
+			f.Set(attr.Expr, "["+strings.Join(others, ", ")+"]")
+		case f.HoldsOnly(block, attr):
+			f.RemoveBlock(block)
+		default:
+			f.Remove(attr.Range)
+		}
+	}
+}

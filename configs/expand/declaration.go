@@ -1,0 +1,213 @@
+package expand
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/convert"
+
+	"nigari/configs/expand/term"
+	"nigari/configs/steps"
+	"nigari/configs/tree"
+	"nigari/lang"
+)
+
+// declaration is what a variable block in plain HCL makes of a caller's value.
+//
+// Its default stands for "not set": a wrapper above, which cannot leave an
+// argument out, passes that.
+type declaration struct {
+	ty       cty.Type
+	defaults *typeexpr.Defaults
+	whole    bool // ty and defaults are the variable's own
+
+	fallback     cty.Value // cty.NilVal if required
+	fallbackText string
+	nullable     bool
+	nullIsUnset  bool // and so the fallback, if any, is null
+
+	typeText, descriptionText string // as the base writes them, if they are still right
+	constant                  bool
+}
+
+// unset is the default of a variable for which leaving it out, null, and every
+// value of its type all have different results.
+var unset = cty.StringVal("(not set)")
+
+func (d declaration) required() bool { return d.fallback.Type() == cty.NilType }
+
+func (d declaration) usesUnset() bool {
+	return !d.required() && d.fallback.RawEquals(unset) && d.ty == cty.DynamicPseudoType && !d.whole
+}
+
+// takesNullAsUnset reports whether passing null is as good as leaving the variable out.
+func (d declaration) takesNullAsUnset() bool {
+	return !d.nullable || !d.required() && d.fallback.IsNull()
+}
+
+// lower returns the declaration of the variable that this one is handed to.
+func (v *variable) lower() declaration {
+	if v.below != nil {
+		return v.below.declared
+	}
+	base := v.Base
+	d := declaration{ty: base.Type, defaults: base.TypeDefaults, whole: true, fallback: base.Default, nullable: base.Nullable}
+	module := v.u.Children[v.Call.Name]
+	blocks := v.u.e.variableBlocks(module)[base.Name]
+	written := func(name string) string {
+		attr := argument(blocks, name)
+		if attr == nil || len(blocks) > 1 || v.u.e.file(module, attr.Range.Filename).IsJSON() {
+			return ""
+		}
+		return v.u.e.file(module, attr.Range.Filename).Verbatim(attr.Expr)
+	}
+	d.fallbackText, d.descriptionText = written("default"), written("description")
+	if d.typeText = written("type"); slices.Contains([]string{"list", "map"}, d.typeText) || d.typeText == "" && argument(blocks, "type") != nil {
+		d.typeText = term.TypeConstraint(d.ty, d.defaults)
+	}
+	if attr := argument(blocks, "const"); attr != nil {
+		val, _ := attr.Expr.Value(nil)
+		d.constant = val.RawEquals(cty.True) || val.RawEquals(cty.StringVal("true"))
+	}
+	return d
+}
+
+// variableBlocks returns the blocks that declare and override each variable of a module.
+func (e *expansion) variableBlocks(m *tree.Module) map[string]hcl.Blocks {
+	if e.declared[m.Dir] == nil {
+		e.declared[m.Dir] = map[string]hcl.Blocks{}
+		for _, block := range e.blocks(m).OfType("variable") {
+			e.declared[m.Dir][block.Labels[0]] = append(e.declared[m.Dir][block.Labels[0]], block)
+		}
+	}
+	return e.declared[m.Dir]
+}
+
+// declare chooses the variable's block.
+func (v *variable) declare() {
+	lower, l := v.lower(), v.layer
+	d := declaration{fallback: lower.fallback, fallbackText: lower.fallbackText, nullable: lower.nullable, constant: lower.constant}
+	own, element, merges := l.Find(steps.Default), l.Find(steps.ElementDefault), l.Find(steps.Merge) != nil
+	dropsNull := merges || l.Find(steps.NotNull) != nil || own != nil && (own.Default.IsComputed() || !v.Nullable)
+	if own != nil {
+		d.fallback, d.fallbackText, d.nullable = own.Default.Constant, "", true
+		if f := v.u.file(own.Range.Filename); !f.IsJSON() {
+			d.fallbackText = f.Verbatim(own.Default.Expr)
+		}
+	}
+
+	sentinel := own == nil && lower.usesUnset()
+	switch {
+	case v.Required() || own == nil && lower.required():
+		if l.Find(steps.Required) != nil {
+			dropsNull = dropsNull || slices.ContainsFunc(l.Steps, func(step steps.Step) bool {
+				return step.Kind == steps.Merge || step.Kind == steps.Default && step.Default.IsComputed()
+			})
+		}
+		d.fallback, d.nullable, sentinel = cty.NilVal, d.nullable && v.Nullable && !dropsNull, false
+	case merges || own != nil && own.Default.IsComputed() || element != nil && !v.leavesAlone(element, d.fallback):
+		if dropsNull || own == nil && lower.takesNullAsUnset() {
+			d.fallback, d.nullIsUnset, sentinel = term.Null.Constant, true, false
+		} else {
+			d.fallback, sentinel = unset, true
+		}
+		d.fallbackText, d.nullable = "", true
+	case dropsNull && d.fallback.IsNull():
+		d.nullIsUnset = true
+	case dropsNull:
+		d.nullable = false
+	}
+
+	d.ty, d.defaults, d.whole = v.inputType()
+	if sentinel || !d.required() && !fits(d.fallback, d.ty, d.defaults) {
+		d.ty, d.defaults, d.whole = cty.DynamicPseudoType, nil, false
+	}
+	if d.whole && lower.whole && l.Find(steps.Narrow) == nil {
+		d.typeText = lower.typeText
+	}
+	if !v.Refinement.Description.IsSet() {
+		d.descriptionText = lower.descriptionText
+	}
+	v.declared = d
+}
+
+// leavesAlone reports whether an element default changes nothing in a variable's default.
+func (v *variable) leavesAlone(element *steps.Step, val cty.Value) bool {
+	if val.IsNull() || val.CanIterateElements() && val.LengthInt() == 0 {
+		return true
+	}
+	return !element.Default.IsComputed() && !val.RawEquals(unset) &&
+		term.Literal(lang.OverlayElements(v.Type, element.Default.Constant, val)) == term.Literal(val)
+}
+
+func fits(val cty.Value, ty cty.Type, defaults *typeexpr.Defaults) bool {
+	_, err := converted(val, ty, defaults)
+	return err == nil
+}
+
+func converted(val cty.Value, ty cty.Type, defaults *typeexpr.Defaults) (cty.Value, error) {
+	if defaults != nil {
+		val = defaults.Apply(val)
+	}
+	return convert.Convert(val, ty)
+}
+
+func (u *unit) variableBlocks() []string {
+	var blocks []string
+	for _, v := range u.variables {
+		blocks = append(blocks, v.block())
+		if v.mergeSwitch != "" {
+			blocks = append(blocks, block("variable "+term.Quote(v.mergeSwitch),
+				"description = "+term.Quote(fmt.Sprintf("Set by a wrapper of this module, to lay %s over its default instead of replacing that.", v.Name)),
+				"type = bool", "default = false", "nullable = false"))
+		}
+	}
+	return blocks
+}
+
+func (v *variable) block() string {
+	d := v.declared
+	var lines settings
+	lines.add(v.Description != "", "description", d.descriptionText, func() string { return term.Quote(v.Description) })
+	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.whole || v.layer.TakesCollections()
+	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
+	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
+	lines.add(!d.nullable, "nullable", "false", nil)
+	lines.add(d.constant, "const", "true", nil)
+	lines.flags(v.Sensitive, v.Ephemeral, v.Deprecated)
+
+	notes := slices.Clone(v.u.comments[v.Call][[2]string{"variable", v.Base.Name}])
+	if d.ty == cty.DynamicPseudoType && v.Type != d.ty {
+		notes = append(notes, comment("The value is held to its type, "+v.Type.FriendlyNameForConstraint()+", once the defaults are in it."))
+	}
+	return commented(notes, block("variable "+term.Quote(v.Name), append(lines, v.rules...)...))
+}
+
+// settings are the lines of a generated block.
+type settings []string
+
+// add writes an argument as it was written or, failing that, from its value.
+func (s *settings) add(wanted bool, name, written string, write func() string) {
+	if wanted && written == "" {
+		written = write()
+	}
+	if wanted {
+		*s = append(*s, name+" = "+written)
+	}
+}
+
+func (s *settings) flags(sensitive, ephemeral bool, deprecated string) {
+	s.add(sensitive, "sensitive", "true", nil)
+	s.add(ephemeral, "ephemeral", "true", nil)
+	s.add(deprecated != "", "deprecated", "", func() string { return term.Quote(deprecated) })
+}
+
+func commented(comments []string, block string) string {
+	for _, line := range slices.Backward(comments) {
+		block = line + "\n" + block
+	}
+	return block
+}

@@ -1,0 +1,164 @@
+package expand
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
+
+	"nigari/configs/expand/folder"
+	"nigari/configs/expand/source"
+	"nigari/configs/report"
+	"nigari/configs/tree"
+	"nigari/internal/sorted"
+)
+
+// expansion is one run of the command.
+type expansion struct {
+	options
+	host tree.Host
+
+	root  *unit
+	top   string  // the deepest folder that holds all local modules
+	units []*unit // each after those that it calls
+	byKey map[string]*unit
+	needs map[*tree.Module]bool
+
+	files     map[string]*source.File          // by name, of any module
+	formatted map[string]string                // generated blocks, most of which many wrappers share
+	declared  map[string]map[string]hcl.Blocks // variable blocks, by folder and name
+	diags     hcl.Diagnostics
+	reported  map[string]bool
+}
+
+func newExpansion(host tree.Host, o options) *expansion {
+	return &expansion{
+		options: o, host: host,
+		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*source.File{},
+		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, reported: map[string]bool{},
+	}
+}
+
+func (e *expansion) expand(root *tree.Module) error {
+	if err := e.layOut(root); err != nil || e.diags.HasErrors() {
+		return err
+	}
+	// What a wrapper needs of the one below is known before either is written.
+	for _, u := range e.units {
+		u.inherit()
+	}
+	for _, u := range e.units {
+		for _, v := range u.variables {
+			v.askBelow()
+		}
+	}
+	for _, u := range e.units {
+		u.expand()
+	}
+	return nil
+}
+
+// file returns a module's file. Only the unit that owns it may edit it.
+func (e *expansion) file(m *tree.Module, name string) *source.File {
+	if e.files[name] == nil {
+		i := slices.IndexFunc(m.Files, func(f tree.File) bool { return f.Name == name })
+		e.files[name] = source.Open(name, m.Files[i].File)
+	}
+	return e.files[name]
+}
+
+// blocks returns a module's top-level blocks, with those of override files last.
+func (e *expansion) blocks(m *tree.Module) hcl.Blocks {
+	var blocks hcl.Blocks
+	for _, f := range m.Files {
+		blocks = append(blocks, e.file(m, f.Name).Blocks...)
+	}
+	return blocks
+}
+
+func (e *expansion) format(block string) string {
+	if _, ok := e.formatted[block]; !ok {
+		e.formatted[block] = string(hclwrite.Format([]byte(block + "\n")))
+	}
+	return e.formatted[block]
+}
+
+func (e *expansion) report(diag *hcl.Diagnostic) {
+	if key := diag.Error(); !e.reported[key] {
+		e.reported[key], e.diags = true, append(e.diags, diag)
+	}
+}
+
+// warn says where plain HCL is weaker than the original.
+func (e *expansion) warn(at hcl.Range, summary, format string, args ...any) {
+	e.report(report.Warning(at, summary, fmt.Sprintf(format, args...)))
+}
+
+// refuse says where plain HCL could give another value.
+func (e *expansion) refuse(at hcl.Range, summary, format string, args ...any) {
+	e.report(report.Error(at, summary, fmt.Sprintf(format, args...)))
+}
+
+func (e *expansion) general(severity hcl.DiagnosticSeverity, summary, detail string) {
+	e.report(&hcl.Diagnostic{Severity: severity, Summary: summary, Detail: detail})
+}
+
+// tree returns all that -out writes.
+func (e *expansion) tree() (folder.Tree, error) {
+	return e.copyOf(e.units)
+}
+
+// sourceChange returns what -in-place writes.
+func (e *expansion) sourceChange() (*folder.Change, error) {
+	files, err := e.copyOf(slices.DeleteFunc(slices.Clone(e.units), func(u *unit) bool { return u.from == nil }))
+	if err != nil {
+		return nil, err
+	}
+	for _, u := range e.units {
+		u.addTo(files)
+	}
+	return &folder.Change{Write: files}, nil
+}
+
+func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
+	files, isUnit, loaded := folder.Tree{}, map[string]bool{}, map[string]bool{}
+	for _, u := range e.units {
+		isUnit[u.real] = true
+	}
+	for _, u := range units {
+		if err := files.Copy(u.real, u.at, func(dir string) bool { return isUnit[dir] }); err != nil {
+			return nil, err
+		}
+		loaded[u.at] = true
+	}
+	for _, name := range sorted.Keys(files) {
+		if !loaded[path.Dir(name)] && configurationFile.MatchString(name) && optIn.Match(files[name].Bytes) {
+			e.general(hcl.DiagWarning, "Module is copied as it is", fmt.Sprintf(
+				"%s uses experiments, but no module block leads to it, so the copy still needs Nigari. Run this command in that folder too.", relative(e.root.at, name)))
+		}
+	}
+	for _, u := range units {
+		u.addTo(files)
+	}
+	return files, nil
+}
+
+var (
+	configurationFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+	optIn             = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|_crossref|template_function|matrix_function)`)
+)
+
+func (u *unit) addTo(files folder.Tree) {
+	for name, file := range u.written {
+		files[path.Join(u.at, name)] = file
+	}
+}
+
+// comment makes any text one line of a comment.
+func comment(text string) string {
+	return "# " + strings.Join(strings.Fields(text), " ")
+}

@@ -1,0 +1,152 @@
+package expand
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/expand/term"
+	"nigari/configs/steps"
+	"nigari/lang"
+)
+
+// underlay is something that a layer lays under one place in a caller's value.
+type underlay struct {
+	term.Shape
+	certain bool // it does so whenever the caller gives an object there
+}
+
+// inputType returns the type for the variable's block, and whether that is the
+// variable's own.
+//
+// A variable block converts before any expression sees the value, and Nigari
+// after all layers have had their turn. So where a layer has something to add,
+// the block must leave a gap: it drops that optional() default, and makes a
+// required attribute optional. Where no type would accept just the right values,
+// it says "any", and the base converts.
+func (v *variable) inputType() (cty.Type, *typeexpr.Defaults, bool) {
+	var whole, elements []underlay
+	merging, narrowed, transformed, partial := v.mergeSwitch != "", false, false, false
+	certain := !merging
+	for _, step := range v.layer.Steps {
+		switch step.Kind {
+		case steps.Merge:
+			merging, certain = true, true
+		case steps.Narrow:
+			narrowed = true
+		case steps.Transform:
+			transformed = transformed || !narrowed
+		case steps.ElementDefault, steps.Default:
+			if step.Kind == steps.Default && !merging {
+				continue
+			}
+			// A layer that converts does so without the computed defaults below it.
+			under := underlay{v.shapeOf(step), !narrowed || !step.Default.IsComputed()}
+			partial = partial || transformed && step.Default.IsComputed()
+			if step.Kind == steps.ElementDefault {
+				elements = append(elements, under)
+			} else {
+				under.certain, merging = under.certain && certain, false
+				whole = append(whole, under)
+			}
+			if !under.Flat && !step.Layer.Type.Equals(v.Type) {
+				return cty.DynamicPseudoType, nil, false // It merges by the rules of a wider type.
+			}
+		}
+	}
+	if partial && !lang.Partial(v.Type).Equals(v.Type) {
+		return cty.DynamicPseudoType, nil, false
+	}
+	var l loosener
+	ty, defaults := l.loosen(v.Type, v.TypeDefaults, whole, elements)
+	return ty, defaults, !l.changed
+}
+
+type loosener struct {
+	changed  bool
+	openings int // places with "any" that a layer reaches, or that became so
+}
+
+func (l *loosener) loosen(ty cty.Type, defaults *typeexpr.Defaults, unders, elements []underlay) (cty.Type, *typeexpr.Defaults) {
+	unders = slices.DeleteFunc(unders, func(u underlay) bool { return u.Flat || !lang.CanOverlay(ty) })
+	if len(unders)+len(elements) == 0 {
+		return ty, defaults
+	}
+	if ty == cty.DynamicPseudoType {
+		l.openings++
+		return ty, nil
+	}
+	if defaults == nil {
+		defaults = &typeexpr.Defaults{}
+	}
+	if ty.IsObjectType() {
+		return l.loosenObject(ty, defaults, unders)
+	}
+
+	for _, under := range unders {
+		if under.Attributes == nil {
+			elements = append(elements, underlay{})
+		}
+		for _, entry := range under.Attributes {
+			elements = append(elements, underlay{Shape: entry})
+		}
+	}
+	before := l.openings
+	element, child := l.loosen(ty.ElementType(), defaults.Children[""], elements, nil)
+	switch {
+	case l.openings > before || ty.ElementType() == cty.DynamicPseudoType:
+		return l.giveUp() // A collection would force one type on elements that are not yet complete.
+	case ty.IsMapType():
+		ty = cty.Map(element)
+	case ty.IsListType():
+		ty = cty.List(element)
+	default:
+		ty = cty.Set(element)
+	}
+	if child == nil {
+		return ty, nil
+	}
+	return ty, &typeexpr.Defaults{Type: ty, Children: map[string]*typeexpr.Defaults{"": child}}
+}
+
+func (l *loosener) giveUp() (cty.Type, *typeexpr.Defaults) {
+	l.changed = true
+	l.openings++
+	return cty.DynamicPseudoType, nil
+}
+
+func (l *loosener) loosenObject(ty cty.Type, defaults *typeexpr.Defaults, unders []underlay) (cty.Type, *typeexpr.Defaults) {
+	kept := &typeexpr.Defaults{DefaultValues: map[string]cty.Value{}, Children: map[string]*typeexpr.Defaults{}}
+	attrs := map[string]cty.Type{}
+	var optional []string
+	for name, attrTy := range ty.AttributeTypes() {
+		var here []underlay
+		for _, under := range unders {
+			shape, stated := under.Attributes[name]
+			if under.Attributes == nil || stated && (!shape.IsNull() || !ty.AttributeOptional(name)) {
+				here = append(here, underlay{shape, under.certain && stated})
+			}
+		}
+		supplied := slices.ContainsFunc(here, func(u underlay) bool { return u.certain })
+		switch fallback, has := defaults.DefaultValues[name]; {
+		case !ty.AttributeOptional(name) && len(here) > 0 && !supplied:
+			return l.giveUp() // Once converted, an attribute that is missing looks like a null that was given.
+		case !ty.AttributeOptional(name):
+			l.changed = l.changed || supplied
+		case has && len(here) == 0:
+			kept.DefaultValues[name] = fallback
+		case has:
+			l.changed = true
+		}
+		if supplied || ty.AttributeOptional(name) {
+			optional = append(optional, name)
+		}
+		var child *typeexpr.Defaults
+		if attrs[name], child = l.loosen(attrTy, defaults.Children[name], here, nil); child != nil {
+			kept.Children[name] = child
+		}
+	}
+	kept.Type = cty.ObjectWithOptionalAttrs(attrs, optional)
+	return kept.Type, kept
+}

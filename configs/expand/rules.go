@@ -1,0 +1,158 @@
+package expand
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	nested "nigari/configs/block"
+	"nigari/configs/expand/source"
+	"nigari/configs/expand/term"
+	"nigari/configs/steps"
+	"nigari/experiments"
+	"nigari/internal/sorted"
+)
+
+// rule is a validation block, with its expressions as plain HCL.
+type rule struct {
+	nested.Rule
+	variable           string
+	inherited          *variable // nil if the module declares the variable
+	condition, message string
+}
+
+func (r rule) block(kind string) string {
+	return block(kind, "condition = "+r.condition, "error_message = "+r.message)
+}
+
+func (u *unit) rules() []rule {
+	var rules []rule
+	for _, name := range sorted.Keys(u.Variables) {
+		own, inherited := u.Variables[name].Rules, u.byName[name]
+		if inherited != nil {
+			own = inherited.Refinement.Rules
+		}
+		for _, r := range own {
+			rules = append(rules, rule{r, name, inherited, u.text(r.Condition), u.text(r.ErrorMessage)})
+		}
+		if inherited != nil && inherited.mayComputeNull() {
+			rules = append(rules, rule{
+				nested.Rule{DeclRange: inherited.layer.Find(steps.NotNull).Range}, name, inherited,
+				term.Holds(inherited.read() + " != null"), term.Quote("The variable " + name + " is required, and its default came out null."),
+			})
+		}
+	}
+	slices.SortStableFunc(rules, func(a, b rule) int { return inSourceOrder(a.DeclRange, b.DeclRange) })
+	return rules
+}
+
+// mayComputeNull reports whether nullable = false has to refuse a computed default, as no variable block will.
+func (v *variable) mayComputeNull() bool {
+	own, below := v.layer.Find(steps.Default), v.layer.Below.NearestDefault()
+	return v.layer.Find(steps.NotNull) != nil && v.Base.Nullable && own != nil && own.Default.IsComputed() && !v.shapeOf(*own).NotNull &&
+		(below == nil || below.Default.IsNull())
+}
+
+// placeRules keeps each rule that stock accepts, and makes preconditions of the rest.
+// Stock wants a rule to name its variable, and to read nothing that is made from it.
+func (u *unit) placeRules() {
+	rules := u.rules()
+	if len(rules) == 0 {
+		return
+	}
+	all := u.allNeeds()
+	cyclic := all
+	if !u.enables(experiments.VariableValidationCrossref) {
+		cyclic = u.valueNeeds() // Any other cycle would be one here too.
+	}
+	var moved []rule
+	for _, r := range rules {
+		self, condition := "var."+r.variable, readBy(r.condition)
+		others := slices.DeleteFunc(slices.Concat(condition, readBy(r.message)), func(name string) bool { return name == self })
+		if !slices.Contains(condition, self) || cyclic.closure(others)[self] {
+			moved = append(moved, r)
+			continue
+		}
+		cyclic[self] = append(cyclic[self], others...)
+		all[self] = cyclic[self]
+		if r.inherited != nil {
+			r.inherited.rules = append(r.inherited.rules, "\n"+r.block("validation"))
+		}
+	}
+
+	hosts := map[*hcl.Block][]string{}
+	for _, r := range moved {
+		if r.inherited == nil {
+			for _, declared := range u.e.variableBlocks(u.Module)[r.variable] {
+				u.fileOf(declared).RemoveNested(declared, "validation", func(rng hcl.Range) bool {
+					return rng.Filename == r.Condition.Range().Filename && rng.ContainsOffset(r.Condition.Range().Start.Byte)
+				})
+			}
+		}
+		u.movedRules = append(u.movedRules, r.variable)
+		var place string
+		if host := u.hostOf(r, all); host != nil {
+			hosts[host], place = append(hosts[host], r.block("precondition")), addressOfBlock(host)
+		} else {
+			o := u.checkingOutput()
+			o.lines, place = append(o.lines, "\n"+r.block("precondition")), "output."+o.name
+		}
+		u.e.warn(r.DeclRange, "Rule becomes a precondition",
+			"Stock refuses a rule that reads something made from its own variable, or does not name that variable, as this one would in plain HCL. It is now a precondition of %s.\n\n"+
+				"That refuses the same values, but later: not at validate, not under a -target that leaves it out, and, for a value known only at apply, perhaps after other objects have used it.", place)
+	}
+	for _, host := range u.e.blocks(u.Module) {
+		if len(hosts[host]) == 0 {
+			continue
+		}
+		into, text := host, strings.Join(hosts[host], "\n\n")
+		if lifecycle := source.Nested(host.Body, "lifecycle"); len(lifecycle) > 0 {
+			into = lifecycle[0]
+		} else if host.Type == "resource" {
+			text = block("lifecycle", text)
+		}
+		u.fileOf(host).Append(into, text)
+	}
+}
+
+// hostOf returns a block of the module's own to hold a precondition, or nil.
+//
+// The best is a resource that always exists and needs all that the rule needs,
+// since the rule then protects it and adds no dependency that could close a cycle.
+func (u *unit) hostOf(r rule, all needs) *hcl.Block {
+	read := all.closure(slices.Concat(readBy(r.condition), readBy(r.message)))
+	blocks, declared := u.e.blocks(u.Module), map[string]int{}
+	for _, block := range blocks {
+		declared[addressOfBlock(block)]++
+	}
+	blocks = slices.DeleteFunc(blocks, func(b *hcl.Block) bool { return declared[addressOfBlock(b)] > 1 || u.fileOf(b).IsJSON() })
+	for _, block := range blocks.OfType("resource") {
+		own := hcl.Blocks{block}
+		if read[addressOfBlock(block)] || argument(own, "count") != nil || argument(own, "for_each") != nil || argument(source.Nested(block.Body, "lifecycle"), "enabled") != nil {
+			continue
+		}
+		has := all.closure(all[addressOfBlock(block)])
+		if !slices.ContainsFunc(slices.Collect(maps.Keys(read)), func(name string) bool { return !has[name] && !strings.HasPrefix(name, "local.") }) {
+			return block
+		}
+	}
+	if outputs := blocks.OfType("output"); len(outputs) > 0 && u.showsAllOutputs() {
+		return outputs[0]
+	}
+	return nil
+}
+
+// checkingOutput returns the generated output that holds preconditions. One of
+// its own delays no other, but is visible to whoever sees all the outputs.
+func (u *unit) checkingOutput() *output {
+	if u.checks == nil && len(u.outputs) > 0 && u.showsAllOutputs() {
+		u.checks = u.outputs[0]
+	}
+	if u.checks == nil {
+		u.checks = &output{name: u.claim("output", "checks"), extra: true, lines: settings{`description = "Always null. It holds the rules that a variable block cannot."`, "value = null"}}
+		u.outputs = append(u.outputs, u.checks)
+	}
+	return u.checks
+}

@@ -1,0 +1,174 @@
+package expand
+
+import (
+	"cmp"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+
+	"nigari/configs/expand/folder"
+	"nigari/configs/expand/source"
+	"nigari/configs/inherit"
+	"nigari/configs/tree"
+)
+
+// unit is one folder of the result.
+type unit struct {
+	*tree.Module // as its first call loads it
+	e            *expansion
+
+	real   string           // the folder that it is read from
+	at     string           // its place in the result
+	from   *remote          // nil for the user's own modules
+	called map[string]*unit // by call; nil for one that stays remote
+
+	variables []*variable // the inherited ones, in the order of their bases
+	byName    map[string]*variable
+	comments  map[*inherit.Call]map[[2]string][]string
+	whole     map[string]hcl.Range // see wholeReads
+
+	taken      map[string]bool              // generated names, such as local.tags
+	locals     []source.Argument            // generated
+	localFor   map[string]string            // their references, by their text
+	arguments  map[string][]source.Argument // generated, by call
+	helpers    []*helper
+	outputs    []*output
+	checks     *output     // the one with preconditions, if any
+	movedRules []string    // the variables whose rules those were
+	written    folder.Tree // the files that are changed or new, by their path in the folder
+}
+
+func newUnit(e *expansion, m *tree.Module, real string, from *remote) *unit {
+	return &unit{
+		Module: m, e: e, real: real, from: from,
+		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
+		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]source.Argument{}, written: folder.Tree{},
+	}
+}
+
+func (u *unit) expand() {
+	if len(u.Flags) > 0 {
+		for _, v := range u.variables {
+			v.declare()
+		}
+		for _, f := range u.Files {
+			u.file(f.Name).Rewrite(u.rewrite)
+		}
+		for _, v := range u.variables {
+			v.handDown()
+		}
+		u.forwardOutputs()
+		u.placeRules()
+		u.removeFlags()
+		u.checkStaticUses()
+		u.checkTests()
+	}
+	u.editCalls()
+	u.checkWholeReads()
+	u.checkPortability()
+
+	u.generate("inherited_variables", u.variableBlocks())
+	u.generate("inherited_values", u.valueBlocks())
+	u.generate("inherited_outputs", u.outputBlocks())
+	if u.e.moved {
+		u.generate("inherited_moves", u.movedBlocks())
+	}
+	for _, f := range u.Files {
+		if file := u.file(f.Name); file.Changed() {
+			u.written[filepath.Base(f.Name)] = folder.File{Bytes: file.Bytes(), Mode: modeOf(f.Name)}
+		}
+	}
+}
+
+func modeOf(name string) fs.FileMode {
+	if info, err := os.Stat(name); err == nil {
+		return info.Mode().Perm()
+	}
+	return 0o600
+}
+
+func (u *unit) file(name string) *source.File { return u.e.file(u.Module, name) }
+
+func (u *unit) fileOf(block *hcl.Block) *source.File { return u.file(block.DefRange.Filename) }
+
+// declarations returns a block and its overrides.
+func (u *unit) declarations(kind, name string) hcl.Blocks {
+	return slices.DeleteFunc(u.e.blocks(u.Module), func(b *hcl.Block) bool { return b.Type != kind || b.Labels[0] != name })
+}
+
+// argument returns the argument that counts among a block and its overrides, or nil.
+func argument(blocks hcl.Blocks, name string) *hcl.Attribute {
+	for _, block := range slices.Backward(blocks) {
+		if attr := source.Attributes(block.Body)[name]; attr != nil {
+			return attr
+		}
+	}
+	return nil
+}
+
+// call returns the call of this name if it inherits.
+func (u *unit) call(name string) *inherit.Call {
+	if i := slices.IndexFunc(u.Calls, func(c *inherit.Call) bool { return c.Name == name }); i >= 0 {
+		return u.Calls[i]
+	}
+	return nil
+}
+
+// claim returns a name that nothing of its kind has: "var", "local", "output" or "module".
+func (u *unit) claim(kind, hint string) string {
+	name := unique(hint, func(name string) bool {
+		return u.taken[kind+"."+name] || map[string]bool{
+			"var": u.Variables[name] != nil, "local": u.Locals[name] != nil,
+			"output": u.Outputs[name] != nil, "module": u.Children[name] != nil,
+		}[kind]
+	})
+	u.taken[kind+"."+name] = true
+	return name
+}
+
+// local returns the reference to a local value with this text.
+func (u *unit) local(hint, text string) string {
+	if u.localFor[text] == "" {
+		name := u.claim("local", hint)
+		u.localFor[text], u.locals = "local."+name, append(u.locals, source.Argument{Name: name, Value: text})
+	}
+	return u.localFor[text]
+}
+
+// generate adds a file of blocks, under a name that the folder does not have.
+func (u *unit) generate(name string, blocks []string) {
+	if len(blocks) == 0 {
+		return
+	}
+	name = unique(name, func(name string) bool {
+		return exists(filepath.Join(u.real, name+".tf")) || exists(filepath.Join(u.real, name+".tofu"))
+	})
+	u.write(name+".tf", blocks)
+}
+
+func (u *unit) write(name string, blocks []string) {
+	var bases []string
+	mode := modeOf(u.Files[0].Name)
+	for _, c := range u.Calls {
+		bases = append(bases, c.String()+" in "+filepath.Base(c.DeclRange.Filename)+" ("+origin(u.Children[c.Name])+")")
+		mode &= modeOf(c.DeclRange.Filename) | 0o600 // A default may be a secret.
+	}
+	text := []string{comment(`Generated by "tofu expand" from `+cmp.Or(strings.Join(bases, ", "), "this module's validation rules")+".") + "\n"}
+	for _, block := range blocks {
+		text = append(text, u.e.format(block))
+	}
+	u.written[path.Clean(name)] = folder.File{Bytes: []byte(strings.Join(text, "\n")), Mode: mode&0o666 | 0o600}
+}
+
+// block writes a block from the lines of its body.
+func block(header string, lines ...string) string {
+	if len(lines) == 0 {
+		return header + " {}"
+	}
+	return header + " {\n" + strings.TrimPrefix(strings.Join(lines, "\n"), "\n") + "\n}"
+}
