@@ -120,7 +120,9 @@ func differingLeaves(want, got map[string]string) []string {
 	both := maps.Clone(want)
 	maps.Copy(both, got)
 	for _, path := range slices.Sorted(maps.Keys(both)) {
-		if want[path] != got[path] {
+		// Nigari marks an unknown map that a secret will be part of. Plain HCL marks that part once it is known.
+		place, aboutMarks := strings.CutPrefix(path, "sensitive in ")
+		if want[path] != got[path] && (!aboutMarks || got[path] != "" || want["unknown in "+place] == "") {
 			found = append(found, fmt.Sprintf("%s is %s, and on Nigari %s", path, cmp.Or(got[path], "absent"), cmp.Or(want[path], "absent")))
 		}
 	}
@@ -149,6 +151,9 @@ func checkExpansion(t *testing.T, dir string, binaries []string, explain func(di
 		}
 		for _, difference := range differences[:min(len(differences), 12)] {
 			t.Errorf("%s: %s%s", filepath.Base(binary), difference, explain(difference))
+		}
+		if t.Failed() {
+			return
 		}
 	}
 }

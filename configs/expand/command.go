@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -106,7 +107,23 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if e.diags.HasErrors() { // What would have been weaker no longer matters.
 		return 1, report.Cap(errorsIn(e.diags))
 	}
-	return status, e.diags
+	return status, withEveryPlace(e.diags)
+}
+
+// withEveryPlace makes the first warning of each kind list the others, which OpenTofu only counts.
+func withEveryPlace(warnings hcl.Diagnostics) hcl.Diagnostics {
+	first, others := map[string]*hcl.Diagnostic{}, map[string][]string{}
+	for _, diag := range warnings {
+		if diag.Subject != nil && first[diag.Summary] == nil {
+			first[diag.Summary] = diag
+		} else if diag.Subject != nil {
+			others[diag.Summary] = append(others[diag.Summary], report.Place(*diag.Subject))
+		}
+	}
+	for summary, places := range others {
+		first[summary].Detail += "\n\nThere are more of this kind, which -consolidate-warnings=false shows in full, at:" + list(slices.Compact(places))
+	}
+	return warnings
 }
 
 func errorsIn(diags hcl.Diagnostics) (found hcl.Diagnostics) {

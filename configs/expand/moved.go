@@ -120,8 +120,13 @@ func (u *unit) movedBlocks() []string {
 				moves = append(moves, move{from: name, to: into + name})
 			}
 		}
-		for _, m := range detour(moves, u.e.moves(base), into) {
+		inBase := u.e.moves(base)
+		if called := u.called[c.Name]; called != nil {
+			inBase = append(inBase, called.moves...)
+		}
+		for _, m := range detour(moves, inBase, into) {
 			if !slices.Contains(named, m.to) {
+				u.moves = append(u.moves, m)
 				blocks = append(blocks, block("moved", "from = "+m.from, "to = "+m.to))
 			}
 		}

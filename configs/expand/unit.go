@@ -40,6 +40,7 @@ type unit struct {
 	outputs    []*output
 	checks     *output     // the one with preconditions, if any
 	movedRules []string    // the variables whose rules those were
+	moves      []move      // generated
 	written    folder.Tree // the files that are changed or new, by their path in the folder
 }
 

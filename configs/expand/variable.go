@@ -127,7 +127,11 @@ func (v *variable) handDown() {
 	switch {
 	case v.layer.Find(steps.Transform) != nil:
 	case v.layer.Find(steps.Narrow) != nil:
-		add(v.Base.Name, v.read())
+		narrowed := term.Reference(v.read(), term.Shape{NotNull: !v.Nullable})
+		if v.Base.Type.HasDynamicTypes() { // Nigari hands a null down as it was given.
+			narrowed = v.named("narrowed", v.writer.UntypeNull(narrowed))
+		}
+		add(v.Base.Name, narrowed.Text)
 	default:
 		add(v.Base.Name, v.named("", v.handed()).Text)
 	}

@@ -116,9 +116,13 @@ func (f *File) Set(expr hcl.Expression, literal string) {
 // Remove deletes a range. If it fills its lines they go too, with a blank line that would be left over.
 func (f *File) Remove(rng hcl.Range) {
 	start, end := rng.Start.Byte, rng.End.Byte
+	if f.IsJSON() {
+		f.edits = append(f.edits, Edit{len(bytes.TrimRight(f.text[:start], " \t\r\n")), end, ""})
+		return
+	}
 	before := bytes.TrimSuffix(bytes.TrimRight(f.text[:start], " \t"), []byte("\ufeff"))
 	rest, _, _ := bytes.Cut(f.text[end:], []byte("\n"))
-	if (len(before) == 0 || before[len(before)-1] == '\n') && len(bytes.Trim(rest, ", \t\r")) == 0 {
+	if (len(before) == 0 || before[len(before)-1] == '\n') && len(bytes.Trim(rest, " \t\r")) == 0 {
 		start, end = len(before), min(end+len(rest)+1, len(f.text))
 		next, _, more := bytes.Cut(f.text[end:], []byte("\n"))
 		kept := bytes.TrimRight(before, " \t\r\n")

@@ -9,7 +9,7 @@ import (
 // OverlayElements is [lang.OverlayElements].
 func (w *Writer) OverlayElements(ty cty.Type, element, over Term) Term {
 	switch {
-	case over.IsNull() || element.IsNull():
+	case over.IsNull() || element.IsNull() && ty != cty.DynamicPseudoType:
 		return over
 	case over.IsConstant() && element.IsConstant():
 		return Constant(lang.OverlayElements(ty, element.Constant, over.Constant))
@@ -22,7 +22,8 @@ func (w *Writer) OverlayElements(ty cty.Type, element, over Term) Term {
 			}), Shape{NotNull: true})
 		}
 		if ty == cty.DynamicPseudoType {
-			return w.Choose(over.isMap(), entries, func() Term { return w.anyItems(element, over) })
+			// The index fails for a map that is empty, which stays as it is.
+			return w.Choose("can(keys("+over.Text+")[0])", entries, func() Term { return w.anyItems(element, over) })
 		}
 		result := w.items(elementTy, element, over)
 		if ty.IsMapType() {
@@ -45,9 +46,9 @@ func (w *Writer) items(elementTy cty.Type, element, over Term) Term {
 	return Expression(loop("[", item.Text+" in "+over.Text, w.Overlay(elementTy, element, item).Text, "]"), Shape{NotNull: true})
 }
 
-// anyItems is items for a value that is no map, and may be no list either.
+// anyItems is items for a value that is no map, and may be no list either, or an empty one.
 func (w *Writer) anyItems(element, over Term) Term {
-	return w.Choose("can([for _ in "+over.Text+" : 0])", func() Term { return w.items(cty.DynamicPseudoType, element, over) }, Just(over))
+	return w.Choose("can([for _ in "+over.Text+" : 0][0])", func() Term { return w.items(cty.DynamicPseudoType, element, over) }, Just(over))
 }
 
 // OverlayEntries is [lang.OverlayEntries], but if over is null, so is the result.

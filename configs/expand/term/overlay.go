@@ -40,6 +40,16 @@ func (w *Writer) Fallback(ty cty.Type, under, over Term) Term {
 	})
 }
 
+// UntypeNull returns t, or a null without a type in place of one with. Under "any" that shows.
+func (w *Writer) UntypeNull(t Term) Term {
+	if t.NotNull || t.IsNull() {
+		return t
+	}
+	return w.Let("", t, func(t Term) Term {
+		return Term{Text: enclose("[", "]", t.Text, t.Text+" == null ? null : null") + "[" + t.isNull() + " ? 1 : 0]"}
+	})
+}
+
 // as converts a constant, if it can.
 func as(ty cty.Type, t Term) Term {
 	if val, err := convert.Convert(t.Constant, ty); err == nil {
@@ -65,6 +75,8 @@ func (w *Writer) lay(at place, under, over Term) Term {
 	switch {
 	case !combines && at.atKey:
 		return over
+	case under.IsNull() && at.ty == cty.DynamicPseudoType:
+		return w.UntypeNull(over)
 	case !combines:
 		return w.Fallback(at.ty, under, over)
 	case under.IsConstant() && over.IsConstant():
@@ -108,7 +120,11 @@ func (w *Writer) layAny(at place, under, over Term) Term {
 			w.TooDeep = true
 			return Term{Text: fmt.Sprintf(`tobool("This merge was expanded for %d levels of maps, and the values have more.")`, MaxDepth)}
 		}
-		return w.combineKeys(at, nil, under.Given(), over.Given())
+		combined := func() Term { return w.combineKeys(at, nil, under.Given(), over.Given()) }
+		if under.Attributes != nil {
+			return combined()
+		}
+		return w.Choose(over.isEmpty(), Just(under), combined) // which keeps its type
 	}, Just(over))
 	if result.NotNull = over.NotNull; at.atKey {
 		return result
@@ -116,12 +132,14 @@ func (w *Writer) layAny(at place, under, over Term) Term {
 	return w.Fallback(at.ty, under, result)
 }
 
+func (t Term) isEmpty() string { return Holds("length(" + t.Text + ") == 0") }
+
 func (t Term) isMap() string { return "can(keys(" + t.Text + "))" }
 
 func (w *Writer) combineAttributes(at place, under, over Term) Term {
 	names := slices.DeleteFunc(sorted.Keys(at.ty.AttributeTypes()), func(name string) bool {
 		shape, stated := under.Attributes[name]
-		return under.Attributes != nil && (!stated || shape.IsNull() && at.ty.AttributeOptional(name))
+		return under.Attributes != nil && (!stated || shape.IsNull() && at.ty.AttributeOptional(name) && at.ty.AttributeType(name) != cty.DynamicPseudoType)
 	})
 	return w.Let("under", widen(under, names), func(wideUnder Term) Term {
 		return w.Let("", widen(over, names), func(wideOver Term) Term {
