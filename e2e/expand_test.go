@@ -190,12 +190,25 @@ func watched(c *chain) map[string]string {
 	return files
 }
 
+// withBareSuper puts default = super above some element defaults, where the generator's model does not go.
+func withBareSuper(g generator, c *chain) {
+	for _, v := range c.variables {
+		for layer := range len(v.layers) - 1 {
+			r, below := &v.layers[layer], v.layers[layer+1]
+			if below.element != nil && below.value != nil && !r.required && !strings.Contains(v.of.String(), "r = ") && g.oneIn(2) {
+				r.value = &layerDefault{null, "super"}
+			}
+		}
+	}
+}
+
 var chainVariableName = regexp.MustCompile(`v\d+\b`)
 
 func TestExpandedChainsPlanTheSame(t *testing.T) {
 	binaries := peers(t)
 	eachSeed(t, 6, nil, func(t *trial) {
 		c := t.generator(1).chain(3-int(t.seed%3), 40, t.seed%2 == 1)
+		withBareSuper(t.generator(3), c)
 		told := map[int]bool{}
 		checkExpansion(t.T, writeFiles(t.T, watched(c)), binaries, func(difference string) string {
 			i := slices.IndexFunc(c.variables, func(v *chainVariable) bool { return v.name == chainVariableName.FindString(difference) })

@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
@@ -159,11 +158,14 @@ func (u *unit) variableBlocks() []string {
 	var blocks []string
 	for _, v := range u.variables {
 		blocks = append(blocks, v.block())
-		if v.mergeSwitch != "" {
-			blocks = append(blocks, block("variable "+term.Quote(v.mergeSwitch),
-				"description = "+term.Quote(fmt.Sprintf("Set by a wrapper of this module, to lay %s over its default instead of replacing that.", v.Name)),
-				"type = bool", "default = false", "nullable = false"))
+		addSwitch := func(name, purpose string) {
+			if name != "" {
+				description := term.Quote("Set by a wrapper of this module, " + purpose + ".")
+				blocks = append(blocks, block("variable "+term.Quote(name), "description = "+description, "type = bool", "default = false", "nullable = false"))
+			}
 		}
+		addSwitch(v.mergeSwitch, "to lay "+v.Name+" over its default instead of replacing that")
+		addSwitch(v.settledSwitch, "if the elements of "+v.Name+" have their defaults already")
 	}
 	return blocks
 }

@@ -9,7 +9,7 @@ import (
 // and nullIsUnset says which of the two a null is.
 type input struct {
 	term.Term
-	nullIsUnset, merging, notNull bool
+	nullIsUnset, merging, notNull, settled bool
 }
 
 // fold mirrors the fold of package steps, with expressions in place of values.
@@ -40,7 +40,7 @@ func (f *fold) run(list []steps.Step, in input) input {
 				f.hidden = f.hidden || in.merging
 				return f.pastHidden(list[i+1:], in)
 			}
-			if in.merging {
+			if in.settled = in.settled || in.IsNull() && step.Default.IsJustSuper(); in.merging {
 				in.Term = f.w.Overlay(step.Layer.Type, under, in.Term)
 			} else {
 				in.Term = f.w.Fallback(step.Layer.Type, under, in.Term)
@@ -55,12 +55,12 @@ func (f *fold) run(list []steps.Step, in input) input {
 // pastHidden goes on with a value that is given. Null stays null, since the hidden default takes its place.
 func (f *fold) pastHidden(rest []steps.Step, in input) input {
 	return input{Term: f.w.Let("", in.Term, func(t term.Term) term.Term {
-		return f.w.UnlessNull(t, func(given term.Term) term.Term { return f.run(rest, input{Term: given}).Term })
+		return f.w.UnlessNull(t, func(given term.Term) term.Term { return f.run(rest, input{Term: given, settled: in.settled}).Term })
 	})}
 }
 
 func (f *fold) layElements(step steps.Step, in input) input {
-	if in.IsNull() {
+	if in.IsNull() || in.settled {
 		return in
 	}
 	visible := func(step steps.Step) term.Term {

@@ -67,12 +67,23 @@ func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term
 			return finish(f, in)
 		})
 	}
-	set := func() term.Term {
-		replacing := func() term.Term { return from(input{Term: v.given(), nullIsUnset: v.declared.nullIsUnset}) }
-		if v.mergeSwitch == "" {
-			return replacing()
+	either := func(condition string, result func(bool) term.Term) term.Term {
+		if condition == "" {
+			return result(false)
 		}
-		return w.Choose("var."+v.mergeSwitch, func() term.Term { return from(input{Term: v.given(), nullIsUnset: true, merging: true}) }, replacing)
+		return w.Choose(condition, func() term.Term { return result(true) }, func() term.Term { return result(false) })
+	}
+	set := func() term.Term {
+		return either(v.settles(), func(takesSuper bool) term.Term {
+			if takesSuper {
+				return from(input{Term: term.Null, nullIsUnset: true})
+			}
+			return either(reference(v.settledSwitch), func(settled bool) term.Term {
+				return either(reference(v.mergeSwitch), func(merging bool) term.Term {
+					return from(input{Term: v.given(), nullIsUnset: merging || v.declared.nullIsUnset, merging: merging, settled: settled})
+				})
+			})
+		})
 	}
 	var result term.Term
 	if v.declared.usesUnset() {
@@ -92,6 +103,14 @@ func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term
 			"Neither the type of %q nor the text of its computed default says how deep their maps go, and plain HCL has no recursion. The expanded module merges %d levels, and fails the plan if both values go deeper.\n\nTo avoid that, give the variable a type without any, or write the default's maps out.", v.Name, term.MaxDepth)
 	}
 	return result, f.hidden
+}
+
+// reference returns var.name, or "" for a switch that the variable does not have.
+func reference(name string) string {
+	if name == "" {
+		return ""
+	}
+	return "var." + name
 }
 
 // keepSensitive restores the mark of the variable as a whole, which a merge with null loses.

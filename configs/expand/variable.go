@@ -22,9 +22,10 @@ type variable struct {
 	below *variable // nil if the base declares it
 
 	// These are for the wrappers above, which in Nigari hand down more than a value.
-	mergeSwitch string             // a variable that says that a merge is under way
-	marked      bool               // one of them makes the variable sensitive
-	revealed    map[stepKey]string // outputs with the computed defaults that super reads
+	mergeSwitch   string             // a variable that says that a merge is under way
+	settledSwitch string             // one that says that the element defaults are in the value already
+	marked        bool               // one of them makes the variable sensitive
+	revealed      map[stepKey]string // outputs with the computed defaults that super reads
 
 	declared declaration
 	rules    []string // the validation blocks that stay
@@ -64,6 +65,11 @@ func inSourceOrder(a, b hcl.Range) int {
 // askBelow tells the wrappers below what this one needs of them.
 func (v *variable) askBelow() {
 	v.passMergeDown(false)
+	for upper := v; v.settles() != "" && upper.handsDownSettled(); upper = upper.below {
+		if lower := upper.below; lower.settledSwitch == "" {
+			lower.settledSwitch = lower.u.claim("var", lower.Name+"_settled")
+		}
+	}
 	for lower := v.below; v.Sensitive && lower != nil; lower = lower.below {
 		lower.marked = true
 	}
@@ -112,6 +118,20 @@ func (v *variable) leavesMergeToBelow(merging bool) bool {
 	return firstOf(v.layer.Below.Steps, steps.Default, steps.ElementDefault) != nil
 }
 
+// settles returns the condition under which default = super takes over, if the
+// layer says that and there are element defaults below for it to skip.
+func (v *variable) settles() string {
+	if own := v.layer.Find(steps.Default); own == nil || !own.Default.IsJustSuper() || firstOf(v.layer.Below.Steps, steps.ElementDefault) == nil {
+		return ""
+	}
+	return term.Holds(v.given().Text + " == null")
+}
+
+// handsDownSettled reports whether the wrapper below has to be told of such a value.
+func (v *variable) handsDownSettled() bool {
+	return firstOf(v.layer.Own(), steps.Narrow, steps.Transform) == nil && firstOf(v.layer.Below.Steps, steps.ElementDefault) != nil
+}
+
 func firstOf(list []steps.Step, kinds ...steps.Kind) *steps.Step {
 	if i := slices.IndexFunc(list, func(step steps.Step) bool { return slices.Contains(kinds, step.Kind) }); i >= 0 {
 		return &list[i]
@@ -126,6 +146,10 @@ func (v *variable) handDown() {
 	}
 	switch {
 	case v.layer.Find(steps.Transform) != nil:
+		// Stock wants a required argument in the original block, even if an override replaces it.
+		if v.lower().required() && source.Attributes(v.u.declarations("module", v.Call.Name)[0].Body)[v.Base.Name] == nil {
+			add(v.Base.Name, v.given().Text)
+		}
 	case v.layer.Find(steps.Narrow) != nil:
 		narrowed := term.Reference(v.read(), term.Shape{NotNull: !v.Nullable})
 		if v.Base.Type.HasDynamicTypes() { // Nigari hands a null down as it was given.
@@ -140,6 +164,9 @@ func (v *variable) handDown() {
 		add(v.below.mergeSwitch, "true")
 	case v.mergeSwitch != "" && v.leavesMergeToBelow(true):
 		add(v.below.mergeSwitch, "var."+v.mergeSwitch)
+	}
+	if conditions := slices.DeleteFunc([]string{v.settles(), reference(v.settledSwitch)}, func(c string) bool { return c == "" }); len(conditions) > 0 && v.handsDownSettled() {
+		add(v.below.settledSwitch, strings.Join(conditions, " || "))
 	}
 	v.writeRevealed()
 	if v.Deprecated != "" && v.Base.Deprecated != "" {
