@@ -72,23 +72,22 @@ func (w *wrapper) checkWhole(after *source.Module) string {
 	}
 	call, sources := after.Called[w.call.Name], after.Sources()
 	for _, name := range sorted.Keys(call.Callee.Variables) {
-		var was, is string
-		if argument := w.call.Arguments[name]; argument != nil {
-			was = meaning(w.sources, argument.Expr)
-		}
-		if argument := call.Arguments[name]; argument != nil {
-			is = meaning(sources, argument.Expr)
-		} else if v := call.Inherits.Inherited(name); v != nil {
-			is = "var." + v.Name
-		}
-		if was != is {
+		if received(w.call, name, w.sources) != received(call, name, sources) {
 			return fmt.Sprintf("The base's variable %q would get another value.", name)
 		}
 	}
 	return ""
 }
 
-func meaning(sources map[string]*hcl.File, expr hcl.Expression) string {
+// received says what a call gives one of the base's variables, however that is written.
+func received(call *source.Call, name string, sources map[string]*hcl.File) string {
+	if call.Arguments[name] == nil {
+		if call.Inherits == nil || call.Inherits.Inherited(name) == nil {
+			return ""
+		}
+		return "var." + call.Inherits.Inherited(name).Name
+	}
+	expr := call.Arguments[name].Expr
 	if traversal := source.Bare(expr); len(traversal) == 2 && source.Named("var", traversal) != "" {
 		return "var." + source.Named("var", traversal)
 	}

@@ -83,8 +83,8 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 }
 
 func (w *wrapper) collapse(host tree.Host, write bool) (string, hcl.Diagnostics) {
-	if w.call.Inherits != nil {
-		return fmt.Sprintf("Nothing to collapse: %s has an inherits block already.\n", w.call), nil
+	if len(w.copies) == 0 {
+		return fmt.Sprintf("Nothing to collapse: %s has an inherits block already, and no copies are left.\n", w.call), nil
 	}
 	if diags := w.checkCall(); diags.HasErrors() {
 		return "", diags

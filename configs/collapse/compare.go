@@ -24,13 +24,33 @@ import (
 func (w *wrapper) compare() {
 	early := w.readBeforeInstalling()
 	for _, c := range w.copies {
-		c.kept = uneditable(w.Declarations(c.kind, c.name))
+		c.kept = cmp.Or(uneditable(w.Declarations(c.kind, c.name)), w.ruledOut(c))
 		if c.kind == "output" {
 			c.kept = cmp.Or(c.kept, w.compareOutput(c))
 		} else {
 			c.kept = cmp.Or(c.kept, early[c.name], w.compareVariable(c))
 		}
 	}
+}
+
+// ruledOut says why an inherits block that is there already cannot take a copy over. Its lists stay as they are.
+func (w *wrapper) ruledOut(c *copied) string {
+	b := w.call.Inherits
+	if b == nil {
+		return ""
+	}
+	selection := &b.Variables
+	if c.kind == "output" {
+		selection = &b.Outputs
+	}
+	if !selection.Selects(c.baseName) {
+		_, fix := selection.WhyNot(c.baseName, b.DeclRange)
+		return fmt.Sprintf("the inherits block leaves it out: %s, and run this again", fix)
+	}
+	if o := w.Outputs[b.OutputName(c.baseName)]; c.kind == "output" && o != nil && o.Base != nil {
+		return fmt.Sprintf("the base's is inherited already, as %q", o.Name)
+	}
+	return ""
 }
 
 // readBeforeInstalling says, for each variable that is needed before the base is there, what needs it.

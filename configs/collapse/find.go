@@ -63,14 +63,14 @@ func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
 	var found, inheriting []*wrapper
 	sources := m.Sources()
 	for _, call := range sorted.Keys(m.Called) {
-		switch w := (&wrapper{Module: m, call: m.Called[call], sources: sources}); {
-		case name != "" && name != call:
-		case w.call.Inherits != nil:
+		if name != "" && name != call {
+			continue
+		}
+		w := &wrapper{Module: m, call: m.Called[call], sources: sources}
+		if w.copies = slices.Concat(w.findVariables(), w.findOutputs()); len(w.copies) > 0 {
+			found = append(found, w)
+		} else if w.call.Inherits != nil {
 			inheriting = append(inheriting, w)
-		default:
-			if w.copies = slices.Concat(w.findVariables(), w.findOutputs()); len(w.copies) > 0 {
-				found = append(found, w)
-			}
 		}
 	}
 	switch {

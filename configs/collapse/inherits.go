@@ -12,6 +12,9 @@ import (
 
 // prefix returns the one that saves the most name arguments, or "".
 func (w *wrapper) prefix() string {
+	if w.call.Inherits != nil {
+		return w.call.Inherits.Prefix.Value
+	}
 	votes := map[string]int{}
 	for _, c := range w.going("") {
 		if prefix, ok := strings.CutSuffix(c.name, c.baseName); ok {
@@ -64,6 +67,26 @@ func (r *rewriter) inheritsBlock() []line {
 			body = append(body, list(kind+"s", inherited)...)
 		}
 	}
+	if body = r.appendNested(body); len(body) == 0 {
+		return fresh("inherits {}")
+	}
+	return slices.Concat(fresh("inherits {"), body, fresh("}"))
+}
+
+// extendInherits adds the nested blocks to the inherits block among the lines of a call.
+func (r *rewriter) extendInherits(d *document, call *hclsyntax.Block, lines []line) []line {
+	b := call.Body.Blocks[slices.IndexFunc(call.Body.Blocks, func(b *hclsyntax.Block) bool { return b.Type == "inherits" })]
+	o, whole := d.open(b, nil), d.spanOf(b.Range())
+	body := r.appendNested(o.body)
+	if len(body) == len(o.body) {
+		return lines
+	}
+	at := slices.IndexFunc(lines, func(l line) bool { return l.number == whole.first })
+	return slices.Replace(lines, at, at+whole.last-whole.first+1, slices.Concat(o.head, body, o.tail)...)
+}
+
+// appendNested sets the blocks apart by blank lines, except from one short block to the next.
+func (r *rewriter) appendNested(body []line) []line {
 	spaced := true
 	for _, c := range r.going("") {
 		if !c.isNested(r.prefix) {
@@ -75,10 +98,7 @@ func (r *rewriter) inheritsBlock() []line {
 		}
 		body, spaced = append(body, nested...), len(nested) > 1
 	}
-	if len(body) == 0 {
-		return fresh("inherits {}")
-	}
-	return slices.Concat(fresh("inherits {"), body, fresh("}"))
+	return body
 }
 
 func list(argument string, names []string) []line {

@@ -60,12 +60,15 @@ func (d drift) text(c *copied, width int) string {
 
 func (w *wrapper) summary(files []rewritten, prefix string, written bool) string {
 	text := fmt.Sprintf("%s inherits %s", w.call, counted(w.going("")))
+	if w.call.Inherits != nil {
+		text += " more"
+	}
 	if prefix != "" {
 		text += fmt.Sprintf(", with the prefix %q", prefix)
 	}
 	_, variables := w.selection("variable", prefix)
 	_, outputs := w.selection("output", prefix)
-	if len(variables)+len(outputs) > 0 {
+	if w.call.Inherits == nil && len(variables)+len(outputs) > 0 {
 		text += fmt.Sprintf(", and leaves out %s and %s as before", plural(len(variables), "variable"), plural(len(outputs), "output"))
 	}
 	before, after := 0, 0

@@ -71,7 +71,9 @@ func (w *wrapper) rewrite() []rewritten {
 				result[i].end = cmp.Or(d.lines[0].end, "\n")
 			}
 		}
-		files = append(files, rewritten{d, result})
+		if f := (rewritten{d, result}); string(f.bytes()) != d.source {
+			files = append(files, f)
+		}
 	}
 	return files
 }
@@ -152,10 +154,15 @@ func (r *rewriter) rewriteCall() {
 			r.comments[c] = append(r.comments[c], beside)
 		}
 	}
-	if n := len(o.body); n > 0 && strings.TrimSpace(o.body[n-1].text) != "" {
-		o.body = append(o.body, line{})
+	switch n := len(o.body); {
+	case r.call.Inherits != nil:
+		o.body = r.extendInherits(d, call, o.body)
+	case n > 0 && strings.TrimSpace(o.body[n-1].text) != "":
+		o.body = slices.Concat(o.body, fresh(""), r.inheritsBlock())
+	default:
+		o.body = append(o.body, r.inheritsBlock()...)
 	}
-	lines := slices.Concat(o.head, o.body, r.inheritsBlock(), o.tail)
+	lines := slices.Concat(o.head, o.body, o.tail)
 	for i, text := range strings.Split(string(hclwrite.Format([]byte(strings.Join(texts(lines), "\n")))), "\n") {
 		lines[i].text = text
 	}
@@ -164,19 +171,24 @@ func (r *rewriter) rewriteCall() {
 	at := r.indexOf(d.name, whole.first)
 	if !r.hasFlag() && r.flagList() == nil {
 		flag := fresh("terraform { experiments = ["+string(experiments.ModuleInherits)+"] }", "")
-		above := at // the comments on the call
-		for above > 0 && d.isCommentLine(r.results[d.name][above-1]) {
-			above--
-		}
-		r.results[d.name], at = slices.Insert(r.results[d.name], above, flag...), at+len(flag)
+		r.results[d.name], at = slices.Insert(r.results[d.name], d.aboveComments(r.results[d.name][:at]), flag...), at+len(flag)
 	}
 	r.results[d.name] = slices.Replace(r.results[d.name], at, at+whole.last-whole.first+1, lines...)
 }
 
-// isCommentLine is false for a licence, which stays at the top of its file.
-func (d *document) isCommentLine(l line) bool {
-	comment, commented := d.comments[l.number]
-	return commented && comment == strings.TrimSpace(l.text) && (d.joined[l.number] || !licence.MatchString(comment))
+// aboveComments returns the place before the comments that some lines end with,
+// unless those are a licence, which stays at the top of its file.
+func (d *document) aboveComments(lines []line) int {
+	at := len(lines)
+	for ; at > 0; at-- {
+		if comment, commented := d.comments[lines[at-1].number]; !commented || comment != strings.TrimSpace(lines[at-1].text) {
+			break
+		}
+	}
+	if licence.MatchString(strings.Join(texts(lines[at:]), "\n")) {
+		return len(lines)
+	}
+	return at
 }
 
 func (r *rewriter) indexOf(file string, number int) int {

@@ -77,6 +77,15 @@ func TestOutput(t *testing.T) {
       rule: (sensitive)
       message: "No."
 `},
+		{"a rule that reads another variable's secret", []string{`variable "y" { sensitive = true }` + "\n" + ruled("", `var.x || var.y != "hunter2"`)}, "-no-origins -name=x", `Variable x
+      type: any
+      required: true
+
+  In this module
+    declared: x
+    rule: var.x || var.y != (sensitive)
+      message: "No."
+`},
 		{"text stays text", []string{"variable \"x\" {\ndescription = \"# <b>\\u001b\"\ndefault = \"|\"\n}"}, "-markdown -no-origins -name=x", "## Variable `x`\n\n" +
 			"*description:* # &lt;b&gt;\uFFFD<br>*type:* `any`<br>*default:* [see below](#long-1)\n\n" +
 			"| Module | Step | Source |\n|---|---|---|\n| this module | declared | `x` |\n| this module | default | [see below](#long-2) |\n\n## Long types and values\n\n" +

@@ -1,6 +1,8 @@
 package describe
 
 import (
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 
 	"nigari/configs/block"
@@ -199,7 +201,8 @@ func (d *describer) expression(p place, kind stepKind, name string, expr hcl.Exp
 func (d *describer) rule(p place, name string, rule block.Rule) step {
 	s := d.expression(place{p.Module, p.path, false}, ruleStep, name, rule.Condition)
 	s.Message, s.Origin = sourceText(rule.ErrorMessage, false, d.files), originOf(rule.DeclRange)
-	if p.secret {
+	isSecret := func(name string) bool { return p.Variables[name] != nil && p.Variables[name].Secret() }
+	if p.secret || slices.ContainsFunc(p.Reads(rule.Condition), isSecret) {
 		s.Source, s.Locals = withoutStrings(s.Source, rule.Condition), nil
 	}
 	return s
