@@ -222,9 +222,6 @@ func (c *copied) compareDefault(own, base *inherit.Variable) {
 		c.required, c.drifts = true, append(c.drifts, drift{"default", show(own), show(base)})
 	case base.Required() || !equalUnder(own, base.Default):
 		c.differs("default", show(own), show(base))
-	case own.Sensitive && !base.Sensitive && !base.Nullable:
-		// For null, the base would put in its own default, which is not sensitive.
-		c.settings = append(c.settings, "default")
 	}
 }
 

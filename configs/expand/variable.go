@@ -65,7 +65,7 @@ func inSourceOrder(a, b hcl.Range) int {
 // askBelow tells the wrappers below what this one needs of them.
 func (v *variable) askBelow() {
 	v.passMergeDown(false)
-	for upper := v; v.settles() != "" && upper.handsDownSettled(); upper = upper.below {
+	for upper := v; v.settledWhen() != "" && upper.handsDownSettled(); upper = upper.below {
 		if lower := upper.below; lower.settledSwitch == "" {
 			lower.settledSwitch = lower.u.claim("var", lower.Name+"_settled")
 		}
@@ -118,6 +118,14 @@ func (v *variable) leavesMergeToBelow(merging bool) bool {
 	return firstOf(v.layer.Below.Steps, steps.Default, steps.ElementDefault) != nil
 }
 
+// settledWhen returns the condition under which this layer makes its value skip the element defaults below.
+func (v *variable) settledWhen() string {
+	if v.layer.Find(steps.Narrow) != nil {
+		return "true"
+	}
+	return v.settles()
+}
+
 // settles returns the condition under which default = super takes over, if the
 // layer says that and there are element defaults below for it to skip.
 func (v *variable) settles() string {
@@ -129,7 +137,8 @@ func (v *variable) settles() string {
 
 // handsDownSettled reports whether the wrapper below has to be told of such a value.
 func (v *variable) handsDownSettled() bool {
-	return firstOf(v.layer.Own(), steps.Narrow, steps.Transform) == nil && firstOf(v.layer.Below.Steps, steps.ElementDefault) != nil
+	resets := v.layer.Find(steps.Transform) != nil || v.layer.Find(steps.Narrow) != nil && v.layer.Blind() != nil
+	return !resets && firstOf(v.layer.Below.Steps, steps.ElementDefault) != nil
 }
 
 func firstOf(list []steps.Step, kinds ...steps.Kind) *steps.Step {
@@ -151,11 +160,7 @@ func (v *variable) handDown() {
 			add(v.Base.Name, v.given().Text)
 		}
 	case v.layer.Find(steps.Narrow) != nil:
-		narrowed := term.Reference(v.read(), term.Shape{NotNull: !v.Nullable})
-		if v.Base.Type.HasDynamicTypes() { // Nigari hands a null down as it was given.
-			narrowed = v.named("narrowed", v.writer.UntypeNull(narrowed))
-		}
-		add(v.Base.Name, narrowed.Text)
+		add(v.Base.Name, v.read())
 	default:
 		add(v.Base.Name, v.named("", v.handed()).Text)
 	}
@@ -165,7 +170,7 @@ func (v *variable) handDown() {
 	case v.mergeSwitch != "" && v.leavesMergeToBelow(true):
 		add(v.below.mergeSwitch, "var."+v.mergeSwitch)
 	}
-	if conditions := slices.DeleteFunc([]string{v.settles(), reference(v.settledSwitch)}, func(c string) bool { return c == "" }); len(conditions) > 0 && v.handsDownSettled() {
+	if conditions := slices.DeleteFunc([]string{v.settledWhen(), reference(v.settledSwitch)}, func(c string) bool { return c == "" }); len(conditions) > 0 && v.handsDownSettled() {
 		add(v.below.settledSwitch, strings.Join(conditions, " || "))
 	}
 	v.writeRevealed()

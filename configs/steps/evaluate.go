@@ -113,12 +113,15 @@ func (l *Layer) convert(val cty.Value, ty cty.Type) (cty.Value, error) {
 }
 
 // narrowed hands down the converted value from a layer with a type of its own,
-// since the base, which does not know that type, would not convert it.
+// since the base, which does not know that type, would not convert it. Even a null
+// is converted, or an unknown value would change its type by turning out null.
 func (l *Layer) narrowed(effective cty.Value, handed Input) Input {
-	if l.Find(Narrow) == nil || effective.IsNull() {
+	if l.Find(Narrow) == nil {
 		return handed
 	}
-	return l.replace(handed, effective, handed.Origin)
+	narrowed := l.replace(handed, effective, handed.Origin)
+	narrowed.settled = l.Blind() == nil
+	return narrowed
 }
 
 // Transformed is what the base receives from this layer's transforming argument:
@@ -148,8 +151,8 @@ func (l *Layer) replace(handed Input, val cty.Value, origin Origin) Input {
 // its own default included.
 func (l *Layer) keepSensitive(in Input, marks Marks) Input {
 	in.sensitive = true
-	if own := l.Below.Find(Default); !in.IsSet() && l.Below.Below == nil && own != nil {
-		in.Value, in.Forwarded = own.Default.Constant, true
+	if own := l.Below.Find(Default); l.Below.Below == nil && own != nil && own.takesOver(in) {
+		in.Value, in.Forwarded = own.Default.Constant, in.Forwarded || !in.IsSet()
 	}
 	if in.IsSet() {
 		in.Value = marks.MarkSensitive(in.Value)

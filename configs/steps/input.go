@@ -27,8 +27,8 @@ type Input struct {
 	// notNull is true from a NotNull step to the end of its layer.
 	notNull bool
 
-	// settled is true of the value of default = super. The element defaults below
-	// have had their turn in it, so that line changes nothing for the base.
+	// settled is true of a value in which the element defaults below have had their
+	// turn: that of default = super, and what a narrower type makes of the whole value.
 	settled bool
 
 	// sensitive is true below a layer that made the variable sensitive.

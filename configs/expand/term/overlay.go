@@ -40,8 +40,8 @@ func (w *Writer) Fallback(ty cty.Type, under, over Term) Term {
 	})
 }
 
-// UntypeNull returns t, or a null without a type in place of one with. Under "any" that shows.
-func (w *Writer) UntypeNull(t Term) Term {
+// untypeNull returns t, or a null without a type in place of one with. Under "any" that shows.
+func (w *Writer) untypeNull(t Term) Term {
 	if t.NotNull || t.IsNull() {
 		return t
 	}
@@ -76,7 +76,7 @@ func (w *Writer) lay(at place, under, over Term) Term {
 	case !combines && at.atKey:
 		return over
 	case under.IsNull() && at.ty == cty.DynamicPseudoType:
-		return w.UntypeNull(over)
+		return w.untypeNull(over)
 	case !combines:
 		return w.Fallback(at.ty, under, over)
 	case under.IsConstant() && over.IsConstant():
