@@ -155,6 +155,10 @@ func (c *Call) checkRefinedVariables(m *Module) hcl.Diagnostics {
 		case slices.ContainsFunc(m.Withheld, func(w *Withheld) bool { return w.Variable == base }):
 			detail = fmt.Sprintf("The variable %q is fixed by the argument at %s. Remove this block, or remove that argument to inherit the variable.",
 				name, report.Place(c.Arguments[name].Range))
+			if own := c.VariableName(name); own != name && m.reads(c.Arguments[name].Expr, name) {
+				detail = fmt.Sprintf("The argument at %s reads var.%s, but in this module the variable is named %q. Write var.%[3]s there, to transform it.",
+					report.Place(c.Arguments[name].Range), name, own)
+			}
 		default:
 			continue
 		}

@@ -21,7 +21,8 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 	all := findPairs(root, changes)
 	isTaken := func(p pair) bool { return p.fresh[0].Action == Replace }
 	pairs := slices.DeleteFunc(slices.Clone(all), isTaken)
-	taken := slices.DeleteFunc(all, func(p pair) bool { return !isTaken(p) })
+	displaced := findDisplaced(root, changes, all)
+	taken := append(slices.DeleteFunc(all, func(p pair) bool { return !isTaken(p) }), displaced...)
 	captures := findCaptures(root, changes, pairs)
 	if len(pairs)+len(taken)+len(captures) == 0 {
 		return nil
@@ -45,9 +46,13 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 		paragraphs = append(paragraphs, listBlocks(root, blocks)...)
 	}
 	for _, p := range taken {
+		fate := "is replaced"
+		if !isTaken(p) {
+			fate = "takes its place"
+		}
 		paragraphs = append(paragraphs, fmt.Sprintf(
-			"%s is destroyed, and its new address is held by another object, %s, which is replaced. No moved block can swap the two. "+
-				"Move that other object out of the way with \"tofu state mv\", and plan again.", p.old[0], p.fresh[0]))
+			"%s is destroyed, and its new address is held by another object, %s, which %s. No moved block can swap the two. "+
+				"Move that other object out of the way with \"tofu state mv\", and plan again.", p.old[0], p.fresh[0], fate))
 	}
 	return &hcl.Diagnostic{
 		Severity: hcl.DiagWarning,

@@ -84,7 +84,7 @@ func beforeImpliedMove(from, to Path, old *Change) Path {
 // movesWhole reports whether a block can move a module instance. OpenTofu refuses
 // one that is still declared, and skips one whose destination is in state.
 func (d *drafter) movesWhole(from, to Path, pairs []pair) bool {
-	if len(from) == 0 || len(to) == 0 || d.mayDeclare(from, to) {
+	if len(from) == 0 || len(to) == 0 || d.mayDeclare(from, to) || d.isMovedTo(to) {
 		return false
 	}
 	ours := map[*Change]bool{}
@@ -126,6 +126,18 @@ func (d *drafter) mayDeclare(from, to Path) bool {
 		}
 	}
 	return true
+}
+
+// isMovedTo reports whether a moved block leads to a module already. A second one would be refused.
+func (d *drafter) isMovedTo(to Path) bool {
+	call := slices.Clone(to)
+	call[len(call)-1].Key = ""
+	for depth := range to {
+		if targets := d.root.at(to[:depth]).MovedTo; slices.Contains(targets, to[depth:].String()) || slices.Contains(targets, call[depth:].String()) {
+			return true
+		}
+	}
+	return false
 }
 
 // holds reports whether state has an instance of a resource in a module.

@@ -58,6 +58,10 @@ func (n *instance) successors(old Path) map[*instance]int {
 		} else {
 			step := old[s.done]
 			visit(state{s.at.children[step], s.done + 1}, cost)
+			// OpenTofu follows a call that gains or loses count only if it has resources of its own.
+			if other, ok := map[string]string{"": "[0]", "[0]": ""}[step.Key]; ok {
+				visit(state{s.at.children[Step{step.Name, other}], s.done + 1}, cost+1)
+			}
 			// A call that is still there, and does not inherit, was no layer.
 			if call := s.at.config.Children[step.Name]; call == nil || call.Inherited {
 				visit(state{s.at, s.done + 1}, cost+1)

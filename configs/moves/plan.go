@@ -16,6 +16,9 @@ type Module struct {
 	// Resources holds where each managed resource is declared, by TYPE.NAME.
 	Resources map[string]hcl.Range
 
+	// MovedTo lists the to of each of its moved blocks.
+	MovedTo []string
+
 	CallRange hcl.Range
 	Inherited bool // the call has an inherits block
 	Keys      KeyKind

@@ -87,6 +87,13 @@ func (l *Ledger) RecordRoot(variables map[string]Verdict, complete bool) {
 	}
 }
 
+// HoldsSecrets reports whether the root module has flags, and a secret variable.
+func (l *Ledger) HoldsSecrets() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.cautious
+}
+
 func inner[V Verdict | string](files *map[string]map[span]V, filename string) map[span]V {
 	if *files == nil {
 		*files = map[string]map[span]V{}

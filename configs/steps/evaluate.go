@@ -170,6 +170,11 @@ func (l *Layer) unsuitable(err error, in Input) hcl.Diagnostics {
 		"The given value is not suitable for var.%s declared at %s%s: %s.", l.Name, l.DeclRange, l.byWrapper(", with the type at %s", Narrow), err))
 }
 
+// RequiredBy returns a paragraph on the wrapper that requires the variable, if one does.
+func (l *Layer) RequiredBy() string {
+	return l.byWrapper("\n\nA wrapper requires it, at %s, whatever default there is below.", Required)
+}
+
 // byWrapper names the place of the nearest step of the first of kinds that there is.
 func (l *Layer) byWrapper(format string, kinds ...Kind) string {
 	for _, kind := range kinds {

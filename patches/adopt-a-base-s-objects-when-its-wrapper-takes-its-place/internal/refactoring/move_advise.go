@@ -97,6 +97,9 @@ func describeModule(cfg *configs.Config, local bool) *moves.Module {
 	for name, resource := range cfg.Module.ManagedResources {
 		m.Resources[name] = resource.DeclRange
 	}
+	for _, block := range cfg.Module.Moved {
+		m.MovedTo = append(m.MovedTo, block.To.String())
+	}
 	for name, childCfg := range cfg.Children {
 		call := cfg.Module.ModuleCalls[name]
 		child := describeModule(childCfg, local && !call.EntersNewPackage())

@@ -72,6 +72,14 @@ func (c *Config) IsBase() bool {
 	return c.Parent != nil && slices.ContainsFunc(c.Parent.Module.InheritingCalls(), func(call *inherit.Call) bool { return call.Name == c.Path[len(c.Path)-1] })
 }
 
+// RequiredBy returns a paragraph on the wrapper that has made the variable required, if one has.
+func (v *Variable) RequiredBy() string {
+	if v.Inherited == nil {
+		return ""
+	}
+	return v.Inherited.Layer().RequiredBy()
+}
+
 // RefuseTestVariables tells a run block what it would tell a caller who sets a
 // variable that the wrapper fixes. OpenTofu ignores a name that a module lacks.
 func (m *Module) RefuseTestVariables(run *TestRun) hcl.Diagnostics {

@@ -28,6 +28,10 @@ func withoutSecrets(diag tfdiags.Diagnostic, sources map[string]*hcl.File, snipp
 		snippet.Code, snippet.HighlightStartOffset, snippet.HighlightEndOffset = "(not shown, because it may hold a secret)", 0, 0
 		return snippet, nil
 	}
+	// A difference holds both sides of a comparison in full, and only flags their secrets.
+	if difference != nil && configs.Secrets.HoldsSecrets() && strings.Contains(string(difference.BeforeSensitive)+string(difference.AfterSensitive), "true") {
+		difference = nil
+	}
 	highlight, shown := prepareDiagnosticRanges(diag.Source().Subject, diag.Source().Context)
 	if blanked := configs.Secrets.Blank(sources[shown.Filename].Bytes, shown.ToHCL(), highlight.ToHCL()); blanked != nil {
 		snippet.Code, snippet.HighlightStartOffset, snippet.HighlightEndOffset = blanked.Code, blanked.HighlightStart, blanked.HighlightEnd
