@@ -202,6 +202,27 @@ func withBareSuper(g generator, c *chain) {
 	}
 }
 
+// withComputedLeaves writes some computed defaults out, with only their leaves computed, and makes some inputs unknown.
+func withComputedLeaves(g generator, c *chain) {
+	later := func(text string) string { return "[" + text + "][terraform_data.later.output]" }
+	for _, v := range c.variables {
+		for _, r := range v.layers {
+			for _, d := range []*layerDefault{r.value, r.element} {
+				if d == nil || !slices.Contains(computedForms, d.form) || g.oneIn(2) {
+					continue
+				}
+				form := literal(d.value, func(text string) string { return g.pick(text, "["+text+"][var.ZERO]", "lower("+text+")", later(text)) })
+				if form != literal(d.value, literally) {
+					d.form = form
+				}
+			}
+		}
+		if v.input != nil && !c.asRoot && g.oneIn(10) {
+			v.argument = later(v.argument)
+		}
+	}
+}
+
 var chainVariableName = regexp.MustCompile(`v\d+\b`)
 
 func TestExpandedChainsPlanTheSame(t *testing.T) {
@@ -209,6 +230,7 @@ func TestExpandedChainsPlanTheSame(t *testing.T) {
 	eachSeed(t, 6, nil, func(t *trial) {
 		c := t.generator(1).chain(3-int(t.seed%3), 40, t.seed%2 == 1)
 		withBareSuper(t.generator(3), c)
+		withComputedLeaves(t.generator(4), c)
 		told := map[int]bool{}
 		checkExpansion(t.T, writeFiles(t.T, watched(c)), binaries, func(difference string) string {
 			i := slices.IndexFunc(c.variables, func(v *chainVariable) bool { return v.name == chainVariableName.FindString(difference) })

@@ -3,14 +3,12 @@ package expand
 import (
 	"slices"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
-	"nigari/configs/tree"
 	"nigari/lang"
 )
 
@@ -30,6 +28,7 @@ type declaration struct {
 
 	typeText, descriptionText string // as the base writes them, if they are still right
 	constant                  bool
+	static                    bool // it is read before any module is installed, or by a provider's for_each
 }
 
 // unset is the default of a variable for which leaving it out, null, and every
@@ -55,7 +54,7 @@ func (v *variable) lower() declaration {
 	base := v.Base
 	d := declaration{ty: base.Type, defaults: base.TypeDefaults, whole: true, fallback: base.Default, nullable: base.Nullable}
 	module := v.u.Children[v.Call.Name]
-	blocks := v.u.e.variableBlocks(module)[base.Name]
+	blocks := v.u.e.declarations(module, "variable", base.Name)
 	written := func(name string) string {
 		attr := argument(blocks, name)
 		if attr == nil || len(blocks) > 1 || v.u.e.file(module, attr.Range.Filename).IsJSON() {
@@ -71,24 +70,15 @@ func (v *variable) lower() declaration {
 		val, _ := attr.Expr.Value(nil)
 		d.constant = val.RawEquals(cty.True) || val.RawEquals(cty.StringVal("true"))
 	}
+	d.static = d.constant || v.u.e.readsStatically(module)["var."+base.Name]
 	return d
-}
-
-// variableBlocks returns the blocks that declare and override each variable of a module.
-func (e *expansion) variableBlocks(m *tree.Module) map[string]hcl.Blocks {
-	if e.declared[m.Dir] == nil {
-		e.declared[m.Dir] = map[string]hcl.Blocks{}
-		for _, block := range e.blocks(m).OfType("variable") {
-			e.declared[m.Dir][block.Labels[0]] = append(e.declared[m.Dir][block.Labels[0]], block)
-		}
-	}
-	return e.declared[m.Dir]
 }
 
 // declare chooses the variable's block.
 func (v *variable) declare() {
 	lower, l := v.lower(), v.layer
 	d := declaration{fallback: lower.fallback, fallbackText: lower.fallbackText, nullable: lower.nullable, constant: lower.constant}
+	d.static = lower.static || v.u.e.readsStatically(v.u.Module)["var."+v.Name]
 	own, element, merges := l.Find(steps.Default), l.Find(steps.ElementDefault), l.Find(steps.Merge) != nil
 	dropsNull := merges || l.Find(steps.NotNull) != nil || own != nil && (own.Default.IsComputed() || !v.Nullable)
 	if own != nil {
@@ -123,6 +113,9 @@ func (v *variable) declare() {
 	d.ty, d.defaults, d.whole = v.inputType()
 	if sentinel || !d.required() && !fits(d.fallback, d.ty, d.defaults) {
 		d.ty, d.defaults, d.whole = cty.DynamicPseudoType, nil, false
+	}
+	if own == nil && lower.whole && !d.whole {
+		d.fallbackText = "" // As written it relies on optional() defaults that this type lacks.
 	}
 	if d.whole && lower.whole && l.Find(steps.Narrow) == nil {
 		d.typeText = lower.typeText

@@ -2,6 +2,8 @@ package expand
 
 import (
 	"fmt"
+	"maps"
+	"os"
 	"path"
 	"regexp"
 	"slices"
@@ -12,6 +14,7 @@ import (
 
 	"nigari/configs/expand/folder"
 	"nigari/configs/expand/source"
+	"nigari/configs/inherit"
 	"nigari/configs/report"
 	"nigari/configs/tree"
 	"nigari/internal/sorted"
@@ -30,7 +33,8 @@ type expansion struct {
 
 	files     map[string]*source.File          // by name, of any module
 	formatted map[string]string                // generated blocks, most of which many wrappers share
-	declared  map[string]map[string]hcl.Blocks // variable blocks, by folder and name
+	declared  map[string]map[string]hcl.Blocks // by folder and address
+	static    map[string]map[string]bool       // see readsStatically
 	diags     hcl.Diagnostics
 	reported  map[string]bool
 }
@@ -39,7 +43,7 @@ func newExpansion(host tree.Host, o options) *expansion {
 	return &expansion{
 		options: o, host: host,
 		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*source.File{},
-		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, reported: map[string]bool{},
+		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, static: map[string]map[string]bool{}, reported: map[string]bool{},
 	}
 }
 
@@ -78,6 +82,17 @@ func (e *expansion) blocks(m *tree.Module) hcl.Blocks {
 		blocks = append(blocks, e.file(m, f.Name).Blocks...)
 	}
 	return blocks
+}
+
+// declarations returns a block of a module, and those that override it.
+func (e *expansion) declarations(m *tree.Module, kind, name string) hcl.Blocks {
+	if e.declared[m.Dir] == nil {
+		e.declared[m.Dir] = map[string]hcl.Blocks{}
+		for _, block := range e.blocks(m) {
+			e.declared[m.Dir][addressOfBlock(block)] = append(e.declared[m.Dir][addressOfBlock(block)], block)
+		}
+	}
+	return e.declared[m.Dir][kind+"."+name]
 }
 
 func (e *expansion) format(block string) string {
@@ -120,22 +135,36 @@ func (e *expansion) sourceChange() (*folder.Change, error) {
 	}
 	for _, u := range e.units {
 		u.addTo(files)
+		if u != e.root && u.from == nil && len(u.locals) > 0 {
+			e.warn(u.Calls[0].DeclRange, "Wrapper may have other users",
+				"Whatever calls %s works as before. But a wrapper that inherits from it, and that this configuration does not reach, would no longer see its defaults through super or merge. "+
+					"If there is one, restore the sources, and expand a root module that calls them all.", u.Dir)
+		}
 	}
 	return &folder.Change{Write: files}, nil
 }
 
 func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
-	files, isUnit, loaded := folder.Tree{}, map[string]bool{}, map[string]bool{}
+	files, skipped, loaded := folder.Tree{}, map[string]bool{}, map[string]bool{}
 	for _, u := range e.units {
-		isUnit[u.real] = true
+		skipped[u.real] = true
+	}
+	if dir := os.Getenv("TF_DATA_DIR"); dir != "" { // which stands for .terraform
+		real, _ := folder.Real(dir)
+		skipped[real] = true
 	}
 	for _, u := range units {
-		if err := files.Copy(u.real, u.at, func(dir string) bool { return isUnit[dir] }); err != nil {
+		if err := files.Copy(u.real, u.at, func(dir string) bool { return skipped[dir] }); err != nil {
 			return nil, err
 		}
 		loaded[u.at] = true
 	}
+	hasSecrets := slices.ContainsFunc(slices.Collect(maps.Values(e.root.Variables)), (*inherit.Variable).Secret)
 	for _, name := range sorted.Keys(files) {
+		if hasSecrets && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
+			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
+				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", relative(e.root.at, name)))
+		}
 		if !loaded[path.Dir(name)] && configurationFile.MatchString(name) && optIn.Match(files[name].Bytes) {
 			e.general(hcl.DiagWarning, "Module is copied as it is", fmt.Sprintf(
 				"%s uses experiments, but no module block leads to it, so the copy still needs Nigari. Run this command in that folder too.", relative(e.root.at, name)))

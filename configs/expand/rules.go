@@ -85,7 +85,7 @@ func (u *unit) placeRules() {
 	hosts := map[*hcl.Block][]string{}
 	for _, r := range moved {
 		if r.inherited == nil {
-			for _, declared := range u.e.variableBlocks(u.Module)[r.variable] {
+			for _, declared := range u.declarations("variable", r.variable) {
 				u.fileOf(declared).RemoveNested(declared, "validation", func(rng hcl.Range) bool {
 					return rng.Filename == r.Condition.Range().Filename && rng.ContainsOffset(r.Condition.Range().Start.Byte)
 				})

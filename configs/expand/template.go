@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -46,21 +47,34 @@ func (c functionCall) checkTemplate() bool {
 	if !c.ExpandFinal {
 		names, parsed = c.u.shape(c.Part(c.Args[1])).Attributes, c.parseTemplate(false)
 	}
-	if parsed == nil {
+	if parsed != nil {
+		c.refuseExperimentsIn(parsed)
+	}
+	if parsed != nil && names != nil {
+		c.checkNames(parsed, names)
+	} else {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
 			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template or matrix, or reads a name that vars lacks, even inside try. "+
-				"Terraform's also refuse a template that renders another, and hide more of the result if one of the vars is sensitive or unknown.")
-	} else {
-		c.refuseExperimentsIn(parsed)
-		for _, traversal := range parsed.Variables() {
-			if _, given := names[traversal.RootName()]; !given && names != nil {
-				c.u.e.refuse(c.Range(), "Template reads a name that vars lacks",
-					"Line %d of the template reads a name that is not among the vars. Stock refuses that even inside try or can. Add the name to vars, if need be as null.", traversal.SourceRange().Start.Line)
-				break
-			}
-		}
+				"They may also take the mark of a sensitive value that the text does not read, and Terraform's refuse a template that renders another.")
 	}
 	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
+}
+
+func (c functionCall) checkNames(parsed hclsyntax.Expression, names map[string]term.Shape) {
+	unread := maps.Clone(names)
+	for _, traversal := range parsed.Variables() {
+		if _, given := names[traversal.RootName()]; !given {
+			c.u.e.refuse(c.Range(), "Template reads a name that vars lacks",
+				"Line %d of the template reads a name that is not among the vars. Stock refuses that even inside try or can. Add the name to vars, if need be as null.", traversal.SourceRange().Start.Line)
+			return
+		}
+		delete(unread, traversal.RootName())
+	}
+	maps.DeleteFunc(unread, func(_ string, shape term.Shape) bool { return shape.IsConstant() })
+	if len(unread) > 0 {
+		c.u.e.warn(c.Range(), "Template is given a value that it does not read",
+			"If the value for %q is sensitive, templatefile and templatestring may mark their result, where template does not. Remove it from vars.", sorted.Keys(unread)[0])
+	}
 }
 
 // checkStockTemplate looks at a call of templatefile or templatestring, whose

@@ -35,6 +35,7 @@ func table(nigari, stock string) []row {
 		{"1,000 renders of a 10 KB template", "stock's `templatestring`", subject{nigari, renders("template", 1000, 10_000, line)}, subject{stock, renders("templatestring", 1000, 10_000, line)}},
 		{"a 2 MB template of plain lines", "Nigari at 200 KB", subject{nigari, renders("template", 1, 2_000_000, plain)}, subject{nigari, renders("template", 1, 200_000, plain)}},
 		{"2,000 variables with one-way rules, flag on", "stock", subject{nigari, rules(2000)}, subject{stock, rules(2000)}},
+		expandRow(nigari),
 	}
 	if terraform, err := exec.LookPath("terraform"); err == nil {
 		rows = append(rows,

@@ -75,6 +75,9 @@ func (s subject) runOnce() (cost, error) {
 		return cost{}, err
 	}
 
+	expanded := dir + "-expanded" // which has to be outside the sources
+	defer func() { _ = os.RemoveAll(expanded) }()
+
 	install := []string{"get"}
 	if s.mirror != "" {
 		install = []string{"init", "-plugin-dir=" + s.mirror}
@@ -83,7 +86,7 @@ func (s subject) runOnce() (cost, error) {
 	for _, args := range [][]string{install, {s.command}} {
 		cmd = exec.Command(s.binary, args...)
 		cmd.Dir = dir
-		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "CHECKPOINT_DISABLE=1"}, offlineSettings...)
+		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_expand=-out=" + expanded, "CHECKPOINT_DISABLE=1"}, offlineSettings...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return cost{}, fmt.Errorf("%s on %s: %w\n%s", cmd, s.name, err, out)
 		}

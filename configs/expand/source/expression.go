@@ -36,7 +36,7 @@ func (e Expression) Range() hcl.Range {
 // Write returns the expression with the edits made, fit to be an argument anywhere.
 func (e Expression) Write(edits []Edit) string {
 	node := e.Node
-	if wrap, ok := node.(*hclsyntax.TemplateWrapExpr); ok && len(edits) == 0 && node.Range().Start.Line == node.Range().End.Line {
+	if wrap, ok := node.(*hclsyntax.TemplateWrapExpr); ok && node.Range().Start.Line == node.Range().End.Line {
 		node = wrap.Wrapped // as "tofu fmt" would
 	}
 	text := Splice(e.Text, node.Range().Start.Byte, node.Range().End.Byte, edits)

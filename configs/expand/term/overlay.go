@@ -75,7 +75,7 @@ func (w *Writer) lay(at place, under, over Term) Term {
 	switch {
 	case !combines && at.atKey:
 		return over
-	case under.IsNull() && at.ty == cty.DynamicPseudoType:
+	case under.IsNull() && at.ty.HasDynamicTypes():
 		return w.UntypeNull(over)
 	case !combines:
 		return w.Fallback(at.ty, under, over)
@@ -139,7 +139,7 @@ func (t Term) isMap() string { return "can(keys(" + t.Text + "))" }
 func (w *Writer) combineAttributes(at place, under, over Term) Term {
 	names := slices.DeleteFunc(sorted.Keys(at.ty.AttributeTypes()), func(name string) bool {
 		shape, stated := under.Attributes[name]
-		return under.Attributes != nil && (!stated || shape.IsNull() && at.ty.AttributeOptional(name) && at.ty.AttributeType(name) != cty.DynamicPseudoType)
+		return under.Attributes != nil && (!stated || shape.IsNull() && at.ty.AttributeOptional(name) && !at.ty.AttributeType(name).HasDynamicTypes())
 	})
 	return w.Let("under", widen(under, names), func(wideUnder Term) Term {
 		return w.Let("", widen(over, names), func(wideOver Term) Term {
