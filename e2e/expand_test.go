@@ -217,7 +217,7 @@ func withComputedLeaves(g generator, c *chain) {
 				}
 			}
 		}
-		if v.input != nil && !c.asRoot && g.oneIn(10) {
+		if v.input != nil && !c.asRoot && g.oneIn(10) && !v.narrowedFrom(0) { // under "type" a null would change its type at apply
 			v.argument = later(v.argument)
 		}
 	}

@@ -101,3 +101,12 @@ func (n needs) closure(objects []string) map[string]bool {
 	}
 	return found
 }
+
+// leadsToCycle reports whether an object is in a cycle or reads one. known holds the answers so far.
+func (n needs) leadsToCycle(object string, known map[string]bool) bool {
+	if _, ok := known[object]; !ok {
+		known[object] = true // which is the answer, should the search come back here
+		known[object] = slices.ContainsFunc(n[object], func(next string) bool { return n.leadsToCycle(next, known) })
+	}
+	return known[object]
+}

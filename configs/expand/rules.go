@@ -27,6 +27,11 @@ func (r rule) block(kind string) string {
 	return block(kind, "condition = "+r.condition, "error_message = "+r.message)
 }
 
+// others returns what the rule reads besides its variable.
+func (r rule) others() []string {
+	return slices.DeleteFunc(slices.Concat(readBy(r.condition), readBy(r.message)), func(name string) bool { return name == "var."+r.variable })
+}
+
 func (u *unit) rules() []rule {
 	var rules []rule
 	for _, name := range sorted.Keys(u.Variables) {
@@ -67,11 +72,15 @@ func (u *unit) placeRules() {
 	if !u.enables(experiments.VariableValidationCrossref) {
 		cyclic = u.valueNeeds() // Any other cycle would be one here too.
 	}
-	var moved []rule
+	withEveryRule := maps.Clone(cyclic)
 	for _, r := range rules {
-		self, condition := "var."+r.variable, readBy(r.condition)
-		others := slices.DeleteFunc(slices.Concat(condition, readBy(r.message)), func(name string) bool { return name == self })
-		if !slices.Contains(condition, self) || cyclic.closure(others)[self] {
+		withEveryRule["var."+r.variable] = append(withEveryRule["var."+r.variable], r.others()...)
+	}
+	var moved []rule
+	suspect := map[string]bool{} // so that rules far from any cycle cost no search
+	for _, r := range rules {
+		self, others := "var."+r.variable, r.others()
+		if !slices.Contains(readBy(r.condition), self) || withEveryRule.leadsToCycle(self, suspect) && cyclic.closure(others)[self] {
 			moved = append(moved, r)
 			continue
 		}
@@ -82,7 +91,7 @@ func (u *unit) placeRules() {
 		}
 	}
 
-	hosts := map[*hcl.Block][]string{}
+	hosts, candidates := map[*hcl.Block][]string{}, u.possibleHosts()
 	for _, r := range moved {
 		if r.inherited == nil {
 			for _, declared := range u.declarations("variable", r.variable) {
@@ -93,7 +102,7 @@ func (u *unit) placeRules() {
 		}
 		u.movedRules = append(u.movedRules, r.variable)
 		var place string
-		if host := u.hostOf(r, all); host != nil {
+		if host := u.hostOf(r, candidates, all); host != nil {
 			hosts[host], place = append(hosts[host], r.block("precondition")), addressOfBlock(host)
 		} else {
 			o := u.checkingOutput()
@@ -103,7 +112,7 @@ func (u *unit) placeRules() {
 			"Stock refuses a rule that reads something made from its own variable, or does not name that variable, as this one would in plain HCL. It is now a precondition of %s.\n\n"+
 				"That refuses the same values, but later: not at validate, not under a -target that leaves it out, and, for a value known only at apply, perhaps after other objects have used it.", place)
 	}
-	for _, host := range u.e.blocks(u.Module) {
+	for _, host := range candidates {
 		if len(hosts[host]) == 0 {
 			continue
 		}
@@ -117,17 +126,23 @@ func (u *unit) placeRules() {
 	}
 }
 
-// hostOf returns a block of the module's own to hold a precondition, or nil.
-//
-// The best is a resource that always exists and needs all that the rule needs,
-// since the rule then protects it and adds no dependency that could close a cycle.
-func (u *unit) hostOf(r rule, all needs) *hcl.Block {
-	read := all.closure(slices.Concat(readBy(r.condition), readBy(r.message)))
+// possibleHosts returns the resources and outputs that are in native syntax, and not overridden.
+func (u *unit) possibleHosts() hcl.Blocks {
 	blocks, declared := u.e.blocks(u.Module), map[string]int{}
 	for _, block := range blocks {
 		declared[addressOfBlock(block)]++
 	}
-	blocks = slices.DeleteFunc(blocks, func(b *hcl.Block) bool { return declared[addressOfBlock(b)] > 1 || u.fileOf(b).IsJSON() })
+	return slices.DeleteFunc(blocks, func(b *hcl.Block) bool {
+		return b.Type != "resource" && b.Type != "output" || declared[addressOfBlock(b)] > 1 || u.fileOf(b).IsJSON()
+	})
+}
+
+// hostOf returns one of the blocks to hold a precondition, or nil.
+//
+// The best is a resource that always exists and needs all that the rule needs,
+// since the rule then protects it and adds no dependency that could close a cycle.
+func (u *unit) hostOf(r rule, blocks hcl.Blocks, all needs) *hcl.Block {
+	read := all.closure(slices.Concat(readBy(r.condition), readBy(r.message)))
 	for _, block := range blocks.OfType("resource") {
 		own := hcl.Blocks{block}
 		if read[addressOfBlock(block)] || argument(own, "count") != nil || argument(own, "for_each") != nil || argument(source.Nested(block.Body, "lifecycle"), "enabled") != nil {

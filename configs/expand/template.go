@@ -52,10 +52,14 @@ func (c functionCall) checkTemplate() bool {
 	}
 	if parsed != nil && names != nil {
 		c.checkNames(parsed, names)
+		if _, lone := parsed.(*hclsyntax.TemplateWrapExpr); lone {
+			c.u.e.warn(c.Range(), "Template may give no string",
+				"The template is one interpolation, so here and on stock its result has that value's type. Terraform's templatestring makes a string of it, or fails. For Terraform, use the value itself.")
+		}
 	} else {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
 			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template or matrix, or reads a name that vars lacks, even inside try. "+
-				"They may also take the mark of a sensitive value that the text does not read, and Terraform's refuse a template that renders another.")
+				"They may also take the mark of a sensitive value that the text does not read, and Terraform's want a string as the result.")
 	}
 	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
 }
