@@ -178,7 +178,7 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 
 var (
 	configurationFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
-	optIn             = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|_crossref|template_function|matrix_function)`)
+	optIn             = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|module_arguments|_crossref|template_function|matrix_function)`)
 )
 
 func (u *unit) addTo(files folder.Tree) {

@@ -58,7 +58,7 @@ func (c functionCall) checkTemplate() bool {
 		}
 	} else {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
-			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template or matrix, or reads a name that vars lacks, even inside try. "+
+			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template, matrix or a provider's function, or reads a name that vars lacks, even inside try. "+
 				"They may also take the mark of a sensitive value that the text does not read, and Terraform's want a string as the result.")
 	}
 	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
@@ -95,7 +95,7 @@ func (c functionCall) checkStockTemplate() {
 func (c functionCall) refuseExperimentsIn(parsed hclsyntax.Expression) {
 	_ = hclsyntax.VisitAll(parsed, func(node hclsyntax.Node) hcl.Diagnostics {
 		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			if _, ours := experiments.ForFunction(call.Name); ours {
+			if _, ours := experiments.ForFunction(call.Name); ours || strings.HasPrefix(call.Name, "provider::") {
 				c.u.e.refuse(c.Range(), "Template calls a function that stock lacks",
 					"Line %d of the template calls %s, and this command does not rewrite templates. Make that call outside the template and pass its result in, or write templatestring for template.", call.NameRange.Start.Line, call.Name)
 			}

@@ -53,6 +53,7 @@ func newUnit(e *expansion, m *tree.Module, real string, from *remote) *unit {
 
 func (u *unit) expand() {
 	if len(u.Flags) > 0 {
+		u.refuseUnsupported()
 		for _, v := range u.variables {
 			v.declare()
 		}
