@@ -176,10 +176,6 @@ func TestExpandedExamplesPlanTheSame(t *testing.T) {
 			if folder.Name() == "validation" {
 				writeInto(t, dir, map[string]string{"terraform.tfvars": "image = \"base\"\n"})
 			}
-			mustRun(t, candidate, dir, "get")
-			if _, complaints, _ := runWith(t, nil, candidate, dir, "expand", "-out="+t.TempDir()); strings.Contains(string(complaints), "Block cannot be expanded") {
-				t.Skip("expand refuses this example's resource or arguments block")
-			}
 			checkExpansion(t, dir, binaries, func(string) string { return "" })
 		})
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	nested "nigari/configs/block"
 	"nigari/configs/expand/source"
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
@@ -14,20 +15,43 @@ import (
 	"nigari/internal/sorted"
 )
 
-// editCalls replaces inherits blocks with arguments, and points each call at its module.
+// editCalls replaces inherits and arguments blocks with arguments, and points each call at its module.
 func (u *unit) editCalls() {
 	for _, name := range sorted.Keys(u.Children) {
 		c, blocks := u.call(name), u.declarations("module", name)
 		arguments := append(u.pointAt(name, blocks), u.arguments[name]...)
-		if c == nil {
-			continue
+		var comments []string
+		if spread := u.ArgumentBlocks[name]; spread != nil {
+			comments = u.commentsBeside(spread, blocks)
+			u.removeNested(blocks, "arguments")
 		}
-		for _, block := range blocks {
-			u.fileOf(block).RemoveNested(block, "inherits", func(hcl.Range) bool { return true })
+		if c != nil {
+			comments = append(comments, u.comments[c][[2]string{}]...)
+			for _, r := range c.Resources {
+				comments = append(comments, u.comments[c][[2]string{"resource", nested.Address(r.Calls, r.Name)}]...)
+			}
+			u.removeNested(blocks, "inherits")
+			u.refuseHandovers(c)
 		}
-		u.fileOf(blocks[0]).AddArguments(blocks[0], u.comments[c][[2]string{}], arguments)
-		u.refuseHandovers(c)
+		u.fileOf(blocks[0]).AddArguments(blocks[0], comments, arguments)
 	}
+}
+
+func (u *unit) removeNested(blocks hcl.Blocks, name string) {
+	for _, block := range blocks {
+		u.fileOf(block).RemoveNested(block, name, func(hcl.Range) bool { return true })
+	}
+}
+
+// commentsBeside returns those in an arguments block, but for those in from, which go where that goes.
+func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comments []string) {
+	for _, block := range blocks {
+		for _, inner := range source.Nested(block.Body, "arguments") {
+			comments = u.fileOf(block).Comments(inner)[[2]string{}] // The last block counts.
+		}
+	}
+	inside := u.expression(spread.From).CommentsOutside(nil)
+	return slices.DeleteFunc(comments, func(text string) bool { return slices.Contains(inside, text) })
 }
 
 // pointAt edits a call's source and version, and returns a version that it lacks.
@@ -38,9 +62,10 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
 			u.e.warn(attr.Range, "Argument is fixed in the expanded module",
 				"This %s depends on a variable, and the expanded module is written for the one that is installed, %s. For another, install that and expand again.", attr.Name, origin(child))
 		}
+		u.pinned[attr.Range] = true
 		u.file(attr.Range.Filename).Set(attr.Expr, term.Quote(text))
 	}
-	varies := len(from.Expr.Variables()) > 0 && u.call(name) != nil
+	varies := len(from.Expr.Variables()) > 0 && (u.copiesInterface(name) || called != nil && len(called.additions) > 0)
 	if called != nil {
 		way := relative(u.at, called.at)
 		if varies || !child.Local || path.Clean(child.Source) != way {
@@ -53,6 +78,7 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
 		}
 		for _, block := range blocks {
 			if version := source.Attributes(block.Body)["version"]; version != nil && !child.Local {
+				u.pinned[version.Range] = true
 				u.fileOf(block).Remove(version.Range)
 			}
 		}
@@ -60,10 +86,10 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
 	}
 	if varies {
 		u.e.warn(from.Range, "Source of a base depends on a variable",
-			"The inherited variables and outputs are copied from the base that is installed, %s, and may not fit another. For another, install that and expand again.", origin(child))
+			"The variables and outputs are copied from the module that is installed, %s, and may not fit another. For another, install that and expand again.", origin(child))
 	}
 	switch version := argument(blocks, "version"); {
-	case u.call(name) == nil || child.Version == "":
+	case !u.copiesInterface(name) || child.Version == "":
 	case version != nil:
 		set(version, child.Version)
 	default:

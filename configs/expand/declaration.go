@@ -8,7 +8,9 @@ import (
 	"github.com/zclconf/go-cty/cty/convert"
 
 	"nigari/configs/expand/term"
+	"nigari/configs/inherit"
 	"nigari/configs/steps"
+	"nigari/configs/tree"
 	"nigari/lang"
 )
 
@@ -51,16 +53,19 @@ func (v *variable) lower() declaration {
 	if v.below != nil {
 		return v.below.declared
 	}
-	base := v.Base
+	return v.u.e.declarationOf(v.u.Children[v.Call.Name], v.Base)
+}
+
+// declarationOf returns that of a variable that a module declares itself.
+func (e *expansion) declarationOf(module *tree.Module, base *inherit.Variable) declaration {
 	d := declaration{ty: base.Type, defaults: base.TypeDefaults, whole: true, fallback: base.Default, nullable: base.Nullable}
-	module := v.u.Children[v.Call.Name]
-	blocks := v.u.e.declarations(module, "variable", base.Name)
+	blocks := e.declarations(module, "variable", base.Name)
 	written := func(name string) string {
 		attr := argument(blocks, name)
-		if attr == nil || len(blocks) > 1 || v.u.e.file(module, attr.Range.Filename).IsJSON() {
+		if attr == nil || len(blocks) > 1 || e.file(module, attr.Range.Filename).IsJSON() {
 			return ""
 		}
-		return v.u.e.file(module, attr.Range.Filename).Verbatim(attr.Expr)
+		return e.file(module, attr.Range.Filename).Verbatim(attr.Expr)
 	}
 	d.fallbackText, d.descriptionText = written("default"), written("description")
 	if d.typeText = written("type"); slices.Contains([]string{"list", "map"}, d.typeText) || d.typeText == "" && argument(blocks, "type") != nil {
@@ -70,7 +75,7 @@ func (v *variable) lower() declaration {
 		val, _ := attr.Expr.Value(nil)
 		d.constant = val.RawEquals(cty.True) || val.RawEquals(cty.StringVal("true"))
 	}
-	d.static = d.constant || v.u.e.readsStatically(module)["var."+base.Name]
+	d.static = d.constant || e.readsStatically(module)["var."+base.Name]
 	return d
 }
 

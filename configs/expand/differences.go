@@ -61,6 +61,11 @@ func (u *unit) checkPortability() {
 				lacks(block.DefRange, "the language block", "use a terraform block")
 			}
 		case "terraform":
+			for _, expr := range settingsOf(block, backendHeader) {
+				if len(expr.Variables()) > 0 {
+					lacks(expr.Range(), "references in a backend", "give this with -backend-config")
+				}
+			}
 			for _, encryption := range source.Nested(block.Body, "encryption") {
 				lacks(encryption.DefRange, "the encryption block", "decrypt the state and remove it")
 			}
@@ -69,6 +74,11 @@ func (u *unit) checkPortability() {
 				lacks(attr.NameRange, "for_each in a provider block", "write one block for each alias")
 			}
 		case "module", "resource", "data", "ephemeral":
+			for _, name := range []string{"source", "version"} {
+				if attr := attrs[name]; block.Type == "module" && attr != nil && len(attr.Expr.Variables()) > 0 && !u.pinned[attr.Range] {
+					lacks(attr.Range, "references in a module's "+name, "write it out")
+				}
+			}
 			if attr := argument(source.Nested(block.Body, "lifecycle"), "enabled"); attr != nil {
 				lacks(attr.Range, "lifecycle { enabled }", "use count")
 			}
@@ -86,8 +96,12 @@ func (u *unit) checkPortability() {
 }
 
 func (u *unit) checkPaths(name string, text []byte) {
-	if u.from != nil && strings.Contains(string(text), "path.module") {
-		u.e.general(hcl.DiagWarning, "Copied module has another path", "The module "+origin(u.from.entry)+" is copied to "+relative(u.e.root.at, u.at)+", and reads path.module. If it keeps that path in an argument, the plan shows a change.")
+	if u.isCopy() && strings.Contains(string(text), "path.module") {
+		module := u.Dir
+		if u.from != nil {
+			module = origin(u.from.entry)
+		}
+		u.e.general(hcl.DiagWarning, "Copied module has another path", "The module "+module+" is copied to "+relative(u.e.root.at, u.at)+", and reads path.module. If it keeps that path in an argument, the plan shows a change.")
 	}
 	for _, found := range leavesFolder.FindAllString(string(text), -1) {
 		target := filepath.Join(u.real, strings.TrimPrefix(found, "${path.module}"))

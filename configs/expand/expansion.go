@@ -35,6 +35,7 @@ type expansion struct {
 	formatted map[string]string                // generated blocks, most of which many wrappers share
 	declared  map[string]map[string]hcl.Blocks // by folder and address
 	static    map[string]map[string]bool       // see readsStatically
+	early     map[*tree.Module]map[string]bool // see usedEarly
 	diags     hcl.Diagnostics
 	reported  map[string]bool
 }
@@ -42,7 +43,7 @@ type expansion struct {
 func newExpansion(host tree.Host, o options) *expansion {
 	return &expansion{
 		options: o, host: host,
-		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*source.File{},
+		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*source.File{}, early: map[*tree.Module]map[string]bool{},
 		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, static: map[string]map[string]bool{}, reported: map[string]bool{},
 	}
 }
@@ -66,7 +67,7 @@ func (e *expansion) expand(root *tree.Module) error {
 	return nil
 }
 
-// file returns a module's file. Only the unit that owns it may edit it.
+// file returns a module's file. A unit edits a copy of it.
 func (e *expansion) file(m *tree.Module, name string) *source.File {
 	if e.files[name] == nil {
 		i := slices.IndexFunc(m.Files, func(f tree.File) bool { return f.Name == name })
@@ -129,13 +130,13 @@ func (e *expansion) tree() (folder.Tree, error) {
 
 // sourceChange returns what -in-place writes.
 func (e *expansion) sourceChange() (*folder.Change, error) {
-	files, err := e.copyOf(slices.DeleteFunc(slices.Clone(e.units), func(u *unit) bool { return u.from == nil }))
+	files, err := e.copyOf(slices.DeleteFunc(slices.Clone(e.units), func(u *unit) bool { return !u.isCopy() }))
 	if err != nil {
 		return nil, err
 	}
 	for _, u := range e.units {
 		u.addTo(files)
-		if u != e.root && u.from == nil && len(u.locals) > 0 {
+		if u != e.root && !u.isCopy() && len(u.locals) > 0 {
 			e.warn(u.Calls[0].DeclRange, "Wrapper may have other users",
 				"Whatever calls %s works as before. But a wrapper that inherits from it, and that this configuration does not reach, would no longer see its defaults through super or merge. "+
 					"If there is one, restore the sources, and expand a root module that calls them all.", u.Dir)

@@ -14,7 +14,7 @@ import (
 	"nigari/internal/sorted"
 )
 
-// copiesFolder is where remote modules that need Nigari go, in the root module.
+// copiesFolder is where remote modules that need Nigari or an edit go, in the root module.
 const copiesFolder = "expanded_modules"
 
 // remote is a module from another source that is copied, with those that it calls by a local path.
@@ -25,7 +25,7 @@ type remote struct {
 
 // layOut finds the folders to write, and gives each its place.
 func (e *expansion) layOut(root *tree.Module) (err error) {
-	if e.root, err = e.visit(root, nil); err != nil {
+	if e.root, err = e.visit(root, nil, nil); err != nil {
 		return err
 	}
 	dirs := map[*remote][]string{}
@@ -44,11 +44,40 @@ func (e *expansion) layOut(root *tree.Module) (err error) {
 		}
 		u.at = path.Join(places[u.from], relative(tops[u.from], u.real))
 	}
+	e.displace()
 	return nil
 }
 
-// visit returns the unit for a module as one call loads it. All calls of a folder share one.
-func (e *expansion) visit(m *tree.Module, from *remote) (*unit, error) {
+// displace finds another folder for each module with an edited lifecycle whose own is needed as it is:
+// by another call or, with -in-place, by whoever else uses the sources. One beside it keeps paths with ".." right.
+func (e *expansion) displace() {
+	held, taken := map[string]bool{}, map[string]bool{}
+	for _, u := range e.units {
+		held[u.at], taken[strings.ToLower(u.at)] = held[u.at] || len(u.additions) == 0, true
+	}
+	for _, u := range e.units {
+		if len(u.additions) == 0 {
+			continue
+		}
+		if u.displaced = held[u.at] || e.inPlace && u.from == nil; u.displaced {
+			hint, beside := u.at, filepath.Dir(u.real)
+			if u.at == "." { // Nothing is beside the top of the tree.
+				hint, beside = path.Join(e.root.at, copiesFolder, "base"), filepath.Join(e.root.real, copiesFolder)
+			}
+			u.at = unique(hint+"_lifecycle", func(at string) bool {
+				return taken[strings.ToLower(at)] || exists(filepath.Join(beside, path.Base(at))) || exists(filepath.Join(e.top, at))
+			})
+		}
+		held[u.at], taken[strings.ToLower(u.at)] = true, true
+	}
+}
+
+// isCopy reports whether the unit is written to another place than it is read from.
+func (u *unit) isCopy() bool { return u.from != nil || u.displaced }
+
+// visit returns the unit for a module as one call loads it. All calls of a folder share one,
+// if the wrappers above them add the same to its lifecycles.
+func (e *expansion) visit(m *tree.Module, from *remote, additions []addition) (*unit, error) {
 	real, err := folder.Real(m.Dir)
 	if err != nil {
 		return nil, err
@@ -60,18 +89,19 @@ func (e *expansion) visit(m *tree.Module, from *remote) (*unit, error) {
 	if from != nil {
 		key = from.entry.Source + " " + from.entry.Version + " " + relative(from.real, real)
 	}
+	key += signature(additions)
 	u, seen := e.byKey[key]
 	if !seen {
-		u = newUnit(e, m, real, from)
+		u = newUnit(e, m, real, from, additions)
 		e.byKey[key] = u
 	} else if from != nil {
 		from = &remote{u.from.entry, filepath.Join(real, relative(u.real, u.from.real))}
 	}
 	for _, name := range sorted.Keys(m.Children) {
 		var called *unit
-		child := m.Children[name]
-		if child.Local || e.needsNigari(child) {
-			if called, err = e.visit(child, from); err != nil {
+		child, added := m.Children[name], additionsFor(m, name, additions)
+		if child.Local || len(added) > 0 || e.needsNigari(child) {
+			if called, err = e.visit(child, from, added); err != nil {
 				return nil, err
 			}
 		}
@@ -79,7 +109,7 @@ func (e *expansion) visit(m *tree.Module, from *remote) (*unit, error) {
 		switch {
 		case !seen:
 			u.called[name] = called
-		case (called != u.called[name] || child.Source != first.Source || child.Version != first.Version) && (called != nil || u.called[name] != nil || u.call(name) != nil):
+		case (called != u.called[name] || child.Source != first.Source || child.Version != first.Version) && (called != nil || u.called[name] != nil || u.copiesInterface(name)):
 			e.refuse(u.declarations("module", name)[0].DefRange, "One call is installed in two ways",
 				"This module is called twice, and this block leads to %s for %s but to %s for %s. One folder of plain HCL cannot fit both.\n\nGive the block one source and version, run \"tofu init -upgrade\", and expand again.",
 				origin(first), address(first), origin(child), address(child))

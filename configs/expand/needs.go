@@ -69,6 +69,11 @@ func (u *unit) valueNeeds() needs {
 	for _, local := range u.locals {
 		n["local."+local.Name] = readBy(local.Value)
 	}
+	for _, s := range u.spreads {
+		for _, local := range s.locals() {
+			n["local."+local.Name] = readBy(local.Value)
+		}
+	}
 	for _, h := range u.helpers {
 		n["module."+h.name] = readBy(h.value)
 	}

@@ -28,14 +28,7 @@ func (u *unit) rewriteWith(e source.Expression, super string) []source.Edit {
 		}
 	}
 
-	var calls []*hclsyntax.FunctionCallExpr
-	_ = hclsyntax.VisitAll(e.Node, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			calls = append(calls, call)
-		}
-		return nil
-	})
-	for _, call := range slices.Backward(calls) { // so that each comes after those in its arguments
+	for _, call := range slices.Backward(callsIn(e.Node)) { // so that each comes after those in its arguments
 		c := functionCall{u, e.Part(call), call, edits}
 		switch name := strings.TrimPrefix(call.Name, "core::"); {
 		case name == "template" && u.enables(experiments.TemplateFunction):
@@ -52,12 +45,30 @@ func (u *unit) rewriteWith(e source.Expression, super string) []source.Edit {
 	return edits
 }
 
+// callsIn returns the function calls in an expression, each before those in its arguments.
+func callsIn(expr hclsyntax.Expression) []*hclsyntax.FunctionCallExpr {
+	var calls []*hclsyntax.FunctionCallExpr
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			calls = append(calls, call)
+		}
+		return nil
+	})
+	return calls
+}
+
 func (u *unit) enables(flag experiments.Keyword) bool { return slices.Contains(u.Flags, flag) }
 
 // text returns an expression of the module as plain HCL.
 func (u *unit) text(expr hcl.Expression) string {
 	e := u.expression(expr)
 	return e.Write(u.rewrite(e))
+}
+
+// operand is [unit.text], in parentheses if an operator could split it.
+func (u *unit) operand(expr hcl.Expression) string {
+	e := u.expression(expr)
+	return e.Operand(u.rewrite(e))
 }
 
 func (u *unit) isPlainReference(expr hcl.Expression) bool {

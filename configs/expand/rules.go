@@ -67,6 +67,7 @@ func (u *unit) placeRules() {
 	if len(rules) == 0 {
 		return
 	}
+	u.checkEarlyRules(rules)
 	all := u.allNeeds()
 	cyclic := all
 	if !u.enables(experiments.VariableValidationCrossref) {
@@ -126,11 +127,14 @@ func (u *unit) placeRules() {
 	}
 }
 
-// possibleHosts returns the resources and outputs that are in native syntax, and not overridden.
+// possibleHosts returns the resources and outputs that are in native syntax, and not overridden, by a file or a wrapper.
 func (u *unit) possibleHosts() hcl.Blocks {
 	blocks, declared := u.e.blocks(u.Module), map[string]int{}
 	for _, block := range blocks {
 		declared[addressOfBlock(block)]++
+	}
+	for address := range u.ownAdditions() {
+		declared[address]++
 	}
 	return slices.DeleteFunc(blocks, func(b *hcl.Block) bool {
 		return b.Type != "resource" && b.Type != "output" || declared[addressOfBlock(b)] > 1 || u.fileOf(b).IsJSON()

@@ -55,6 +55,11 @@ func (u *unit) checkStaticUses() {
 	for _, expr := range u.e.staticArguments(u.Module) {
 		check(expr.Range(), u.reads(expr))
 	}
+	for _, s := range u.spreads {
+		if s.static {
+			check(s.From.Range(), u.reads(s.From))
+		}
+	}
 	for _, v := range u.variables {
 		if !v.declared.static {
 			continue

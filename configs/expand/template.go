@@ -23,6 +23,9 @@ func (c functionCall) template() []source.Edit {
 		return nil
 	}
 	text, vars := args[0], args[1]
+	if inlined, ok := c.inlineTemplate(vars); ok {
+		return c.replace(inlined)
+	}
 	if !c.checkTemplate() {
 		// Stock refuses a key that is no name, which template ignores.
 		key, value := c.fresh("name"), c.fresh("value")
@@ -39,16 +42,53 @@ func (c functionCall) template() []source.Edit {
 	return c.replace("[for " + name + " in [{ text = " + text + " }] : templatestring(" + name + ".text, " + vars + ")][0]")
 }
 
+// inlineTemplate writes a known template that calls a provider's function as a string of the
+// module, since stock's templatestring and templatefile have no such functions:
+//
+//	[for vars in [{ a = var.a }] : "${provider::test::shout(vars.a)}"][0]
+func (c functionCall) inlineTemplate(vars string) (string, bool) {
+	if c.ExpandFinal {
+		return "", false
+	}
+	val, parsed := c.readTemplate(false)
+	if parsed == nil || val.IsMarked() || !slices.ContainsFunc(callsIn(parsed), callsProvider) {
+		return "", false
+	}
+	c.refuseCalls(parsed, callsExperiment)
+	text := val.AsString()
+	name := unique("vars", func(name string) bool { return strings.Contains(text, name) })
+	var edits []source.Edit
+	for _, traversal := range parsed.Variables() {
+		edits = append(edits, source.Replace(traversal[0].SourceRange(), name+"."+traversal.RootName()))
+	}
+	if len(callsIn(c.u.resolve(c.Part(c.Args[0])).Node)) > 0 {
+		c.u.e.warn(c.Range(), "Template is written into the module",
+			"The template calls a provider's function, which stock's templatefile and templatestring cannot. Its text now stands in place of this call, so a change to its file in the expanded module has no effect. Change the source, and expand again.")
+	}
+	return "[for " + name + " in [" + vars + "] : " + source.QuoteTemplate(source.Splice([]byte(text), 0, len(text), edits)) + "][0]", true
+}
+
+func callsProvider(call *hclsyntax.FunctionCallExpr) bool {
+	return strings.HasPrefix(call.Name, "provider::")
+}
+
+func callsExperiment(call *hclsyntax.FunctionCallExpr) bool {
+	_, ours := experiments.ForFunction(call.Name)
+	return ours
+}
+
 // checkTemplate reports what stock's functions would do differently. It returns
 // whether the keys of vars are sure to be names.
 func (c functionCall) checkTemplate() bool {
 	var names map[string]term.Shape
 	var parsed hclsyntax.Expression
 	if !c.ExpandFinal {
-		names, parsed = c.u.shape(c.Part(c.Args[1])).Attributes, c.parseTemplate(false)
+		names = c.u.shape(c.Part(c.Args[1])).Attributes
+		_, parsed = c.readTemplate(false)
 	}
 	if parsed != nil {
-		c.refuseExperimentsIn(parsed)
+		c.refuseCalls(parsed, callsExperiment)
+		c.refuseCalls(parsed, callsProvider)
 	}
 	if parsed != nil && names != nil {
 		c.checkNames(parsed, names)
@@ -58,7 +98,7 @@ func (c functionCall) checkTemplate() bool {
 		}
 	} else {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
-			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template, matrix or a provider's function, or reads a name that vars lacks, even inside try. "+
+			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. "+
 				"They may also take the mark of a sensitive value that the text does not read, and Terraform's want a string as the result.")
 	}
 	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
@@ -87,25 +127,23 @@ func (c functionCall) checkStockTemplate() {
 	if len(c.Args) == 0 || !c.u.enables(experiments.TemplateFunction) && !c.u.enables(experiments.MatrixFunction) {
 		return
 	}
-	if parsed := c.parseTemplate(strings.HasSuffix(c.Name, "file")); parsed != nil {
-		c.refuseExperimentsIn(parsed)
+	if _, parsed := c.readTemplate(strings.HasSuffix(c.Name, "file")); parsed != nil {
+		c.refuseCalls(parsed, callsExperiment)
+		c.refuseCalls(parsed, callsProvider)
 	}
 }
 
-func (c functionCall) refuseExperimentsIn(parsed hclsyntax.Expression) {
-	_ = hclsyntax.VisitAll(parsed, func(node hclsyntax.Node) hcl.Diagnostics {
-		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
-			if _, ours := experiments.ForFunction(call.Name); ours || strings.HasPrefix(call.Name, "provider::") {
-				c.u.e.refuse(c.Range(), "Template calls a function that stock lacks",
-					"Line %d of the template calls %s, and this command does not rewrite templates. Make that call outside the template and pass its result in, or write templatestring for template.", call.NameRange.Start.Line, call.Name)
-			}
+func (c functionCall) refuseCalls(parsed hclsyntax.Expression, lacking func(*hclsyntax.FunctionCallExpr) bool) {
+	for _, call := range callsIn(parsed) {
+		if lacking(call) {
+			c.u.e.refuse(c.Range(), "Template calls a function that stock lacks",
+				"Line %d of the template calls %s, and this command does not rewrite that call. Make it outside the template and pass its result in, or write templatestring for template.", call.NameRange.Start.Line, call.Name)
 		}
-		return nil
-	})
+	}
 }
 
-// parseTemplate returns the template that the first argument gives or names, if constants tell.
-func (c functionCall) parseTemplate(isPath bool) hclsyntax.Expression {
+// readTemplate returns the template that the first argument gives or names, as text and parsed, if constants tell.
+func (c functionCall) readTemplate(isPath bool) (cty.Value, hclsyntax.Expression) {
 	ctx := &hcl.EvalContext{
 		Variables: map[string]cty.Value{"path": cty.ObjectVal(map[string]cty.Value{"module": cty.StringVal(filepath.ToSlash(c.u.Dir))})},
 		Functions: c.u.e.host.Functions,
@@ -114,15 +152,16 @@ func (c functionCall) parseTemplate(isPath bool) hclsyntax.Expression {
 	if isPath {
 		node = &hclsyntax.FunctionCallExpr{Name: "file", Args: []hclsyntax.Expression{node}}
 	}
-	val, diags := node.Value(ctx)
-	if val, _ = val.Unmark(); diags.HasErrors() || !val.IsKnown() || val.IsNull() || val.Type() != cty.String || len(val.AsString()) > maxTemplate {
-		return nil
+	marked, diags := node.Value(ctx)
+	val, _ := marked.Unmark()
+	if diags.HasErrors() || !val.IsKnown() || val.IsNull() || val.Type() != cty.String || len(val.AsString()) > maxTemplate {
+		return marked, nil
 	}
 	parsed, diags := hclsyntax.ParseTemplate([]byte(val.AsString()), "", hcl.InitialPos)
 	if diags.HasErrors() {
-		return nil
+		return marked, nil
 	}
-	return parsed
+	return marked, parsed
 }
 
 // maxTemplate is the size past which a template is not looked into, since hcl parses in quadratic time.

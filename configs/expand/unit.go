@@ -26,6 +26,12 @@ type unit struct {
 	from   *remote          // nil for the user's own modules
 	called map[string]*unit // by call; nil for one that stays remote
 
+	additions []addition              // to the lifecycles of its resources, and of those below
+	displaced bool                    // by those, to a folder of another name
+	files     map[string]*source.File // with its edits, since a folder may give several units
+	spreads   []*spread
+	pinned    map[hcl.Range]bool // the sources and versions that have become constants
+
 	variables []*variable // the inherited ones, in the order of their bases
 	byName    map[string]*variable
 	comments  map[*inherit.Call]map[[2]string][]string
@@ -43,17 +49,17 @@ type unit struct {
 	written    folder.Tree // the files that are changed or new, by their path in the folder
 }
 
-func newUnit(e *expansion, m *tree.Module, real string, from *remote) *unit {
+func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions []addition) *unit {
 	return &unit{
-		Module: m, e: e, real: real, from: from,
+		Module: m, e: e, real: real, from: from, additions: additions, files: map[string]*source.File{}, pinned: map[hcl.Range]bool{},
 		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
 		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]source.Argument{}, written: folder.Tree{},
 	}
 }
 
 func (u *unit) expand() {
+	u.editLifecycles() // first, so that it wins over a rewrite of the same expression
 	if len(u.Flags) > 0 {
-		u.refuseUnsupported()
 		for _, v := range u.variables {
 			v.declare()
 		}
@@ -63,6 +69,7 @@ func (u *unit) expand() {
 		for _, v := range u.variables {
 			v.handDown()
 		}
+		u.spreadArguments()
 		u.forwardOutputs()
 		u.placeRules()
 		u.removeFlags()
@@ -76,6 +83,7 @@ func (u *unit) expand() {
 	u.generate("inherited_variables", u.variableBlocks())
 	u.generate("inherited_values", u.valueBlocks())
 	u.generate("inherited_outputs", u.outputBlocks())
+	u.generate("expanded_arguments", u.spreadBlocks())
 	if u.e.moved {
 		u.generate("inherited_moves", u.movedBlocks())
 	}
@@ -93,7 +101,12 @@ func modeOf(name string) fs.FileMode {
 	return 0o600
 }
 
-func (u *unit) file(name string) *source.File { return u.e.file(u.Module, name) }
+func (u *unit) file(name string) *source.File {
+	if u.files[name] == nil {
+		u.files[name] = u.e.file(u.Module, name).Unedited()
+	}
+	return u.files[name]
+}
 
 func (u *unit) fileOf(block *hcl.Block) *source.File { return u.file(block.DefRange.Filename) }
 
@@ -118,6 +131,11 @@ func (u *unit) call(name string) *inherit.Call {
 		return u.Calls[i]
 	}
 	return nil
+}
+
+// copiesInterface reports whether what is written for a call is made from the called module's variables.
+func (u *unit) copiesInterface(call string) bool {
+	return u.call(call) != nil || u.ArgumentBlocks[call] != nil
 }
 
 // claim returns a name that nothing of its kind has: "var", "local", "output" or "module".
@@ -158,6 +176,17 @@ func (u *unit) write(name string, blocks []string) {
 	for _, c := range u.Calls {
 		bases = append(bases, c.String()+" in "+filepath.Base(c.DeclRange.Filename)+" ("+origin(u.Children[c.Name])+")")
 		mode &= modeOf(c.DeclRange.Filename) // A default may be a secret.
+	}
+	for _, s := range u.spreads {
+		if u.call(s.call) == nil {
+			bases = append(bases, "module."+s.call+" in "+filepath.Base(s.DeclRange.Filename)+" ("+origin(u.Children[s.call])+")")
+		}
+		mode &= modeOf(s.DeclRange.Filename)
+		for _, v := range u.Children[s.call].Variables {
+			if v.Secret() {
+				mode &= modeOf(v.DeclRange.Filename)
+			}
+		}
 	}
 	for _, v := range u.variables {
 		if v.Secret() {

@@ -76,6 +76,11 @@ func Open(name string, parsed *hcl.File) *File {
 	return &File{Name: name, Blocks: content.Blocks, text: parsed.Bytes, native: native, opened: map[*hclsyntax.Block]bool{}}
 }
 
+// Unedited returns the same file, to be edited apart from this one.
+func (f *File) Unedited() *File {
+	return &File{Name: f.Name, Blocks: f.Blocks, text: f.text, native: f.native, opened: map[*hclsyntax.Block]bool{}}
+}
+
 // IsJSON reports whether the file is in JSON syntax.
 func (f *File) IsJSON() bool { return f.native == nil }
 
@@ -179,7 +184,7 @@ type Argument struct{ Name, Value string }
 // AddArguments appends arguments to a block, after the given comment lines.
 func (f *File) AddArguments(block *hcl.Block, comments []string, arguments []Argument) {
 	if f.IsJSON() {
-		f.addMembers(block, arguments)
+		f.addMembers(block, jsonMembers(arguments))
 		return
 	}
 	lines := slices.Clone(comments)

@@ -26,8 +26,20 @@ func (f *File) stringAt(expr hcl.Expression) (string, bool) {
 	return text, ok
 }
 
-// addMembers puts arguments at the end of an object, indented like its first member.
-func (f *File) addMembers(block *hcl.Block, arguments []Argument) {
+func jsonMembers(arguments []Argument) []string {
+	var members []string
+	for _, argument := range arguments {
+		value := jsonString("${" + argument.Value + "}")
+		if argument.Value[0] == '"' && json.Valid([]byte(argument.Value)) {
+			value = argument.Value
+		}
+		members = append(members, jsonString(argument.Name)+": "+value)
+	}
+	return members
+}
+
+// addMembers puts members at the end of an object, indented like its first one.
+func (f *File) addMembers(block *hcl.Block, members []string) {
 	end := block.Body.MissingItemRange().Start.Byte
 	first := end
 	for _, attr := range Attributes(block.Body) {
@@ -35,15 +47,9 @@ func (f *File) addMembers(block *hcl.Block, arguments []Argument) {
 	}
 	indent := f.text[len(bytes.TrimRight(f.text[:first], " \t\r\n")):first]
 	last := len(bytes.TrimRight(f.text[:end], " \t\r\n"))
-	var members strings.Builder
-	for _, argument := range arguments {
-		value := jsonString("${" + argument.Value + "}")
-		if argument.Value[0] == '"' && json.Valid([]byte(argument.Value)) {
-			value = argument.Value
-		}
-		members.WriteString("," + string(indent) + jsonString(argument.Name) + ": " + value)
+	for _, member := range members {
+		f.edits = append(f.edits, Edit{last, last, "," + string(indent) + member})
 	}
-	f.edits = append(f.edits, Edit{last, last, members.String()})
 }
 
 // dropStrayCommas removes the commas that no longer stand between two members.
@@ -125,7 +131,7 @@ func (f *File) jsonRoot() hcl.Expression {
 // toNative writes an expression of a JSON file in native syntax.
 func (f *File) toNative(expr hcl.Expression) string {
 	if text, ok := f.stringAt(expr); ok {
-		return quoteTemplate(text)
+		return QuoteTemplate(text)
 	}
 	var parts []string
 	switch raw := expr.Range().SliceBytes(f.text); raw[0] {
@@ -150,8 +156,8 @@ func (f *File) toNative(expr hcl.Expression) string {
 	}
 }
 
-// quoteTemplate turns a bare template into a quoted one, or into the one expression that it holds.
-func quoteTemplate(text string) string {
+// QuoteTemplate turns a bare template into a quoted one, or into the one expression that it holds.
+func QuoteTemplate(text string) string {
 	node, _ := hclsyntax.ParseTemplate([]byte(text), "", hcl.InitialPos)
 	if wrap, ok := node.(*hclsyntax.TemplateWrapExpr); ok {
 		inner := string(wrap.Wrapped.Range().SliceBytes([]byte(text)))

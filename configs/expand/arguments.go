@@ -1,0 +1,217 @@
+package expand
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	nested "nigari/configs/block"
+	"nigari/configs/expand/source"
+	"nigari/configs/expand/term"
+	"nigari/internal/sorted"
+)
+
+// spread is an arguments block as plain HCL. It mirrors package arguments in three
+// locals, of which the call reads the last:
+//
+//	bucket_defaults  = { size = 1 }                     # what stands for "not set"
+//	bucket_from      = [var.defaults, var.settings]
+//	bucket_arguments = merge(local.bucket_defaults, …)  # and those of their attributes that are not null
+//
+// A required variable has no default there, so reading it fails unless it is given.
+type spread struct {
+	*nested.Arguments
+	u    *unit
+	call string
+
+	defaults, objects, values source.Argument
+	static                    bool // the callee reads one of the variables as it loads
+}
+
+// spreadArguments gives each call with an arguments block an argument for each variable that it does not write.
+func (u *unit) spreadArguments() {
+	for _, call := range sorted.Keys(u.ArgumentBlocks) {
+		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call}
+		s.defaults.Name, s.objects.Name, s.values.Name = u.claim("local", call+"_defaults"), u.claim("local", call+"_from"), u.claim("local", call+"_arguments")
+		picked, withoutDefault := s.readCallee()
+		values := s.writeLocals(withoutDefault)
+		for _, name := range picked {
+			u.arguments[call] = append(u.arguments[call], source.Argument{Name: name, Value: values + "." + name})
+		}
+		u.spreads = append(u.spreads, s)
+	}
+}
+
+// readCallee writes the defaults. It returns the variables that from may set, and those that are required or written.
+func (s *spread) readCallee() (picked, withoutDefault []string) {
+	u, callee := s.u, s.u.Children[s.call]
+	var defaults []string
+	for _, name := range sorted.Keys(callee.Variables) {
+		// An argument named arguments is the block itself, in JSON syntax.
+		if name != "arguments" && argument(u.declarations("module", s.call), name) != nil {
+			withoutDefault = append(withoutDefault, name)
+			continue
+		}
+		v := callee.Variables[name]
+		var d declaration
+		if v.Base != nil {
+			d = u.called[s.call].byName[name].declared
+		} else {
+			d = u.e.declarationOf(callee, v)
+		}
+		picked, s.static = append(picked, name), s.static || d.static
+		switch {
+		case d.required():
+			withoutDefault = append(withoutDefault, name)
+		case d.takesNullAsUnset():
+			defaults = append(defaults, term.Key(name)+" = null")
+		case d.ty.HasDynamicTypes():
+			defaults = append(defaults, term.Key(name)+" = "+term.Typed(d.fallback))
+		default:
+			defaults = append(defaults, term.Key(name)+" = "+term.Literal(term.AsWritten(d.fallback, d.ty)))
+		}
+		if v.Deprecated != "" {
+			u.e.warn(s.DeclRange, "Deprecated variable is always set",
+				"Plain HCL cannot leave an argument out, so the expanded module always passes %q to module.%s, which may warn of it although nothing sets it.", name, s.call)
+		}
+	}
+	s.defaults.Value = strings.TrimSpace(block("", defaults...))
+	return picked, withoutDefault
+}
+
+// writeLocals writes the other two, with an element for each instance, and returns how the call reads its own.
+// Like the block, they evaluate from only for instances that exist.
+func (s *spread) writeLocals(withoutDefault []string) string {
+	u, blocks := s.u, s.u.declarations("module", s.call)
+	objects, from, values := "[\nfor object in "+s.list()+" : merge({}, object)\n]", "local."+s.objects.Name, "local."+s.values.Name
+	reads := func(root string) bool {
+		return slices.ContainsFunc(s.From.Variables(), func(t hcl.Traversal) bool { return t.RootName() == root })
+	}
+	each, count, enabled := argument(blocks, "for_each"), argument(blocks, "count"), u.switched(s.call)
+	switch {
+	case each == nil && count == nil && enabled == nil, s.static && !reads("each") && !reads("count"):
+		s.objects.Value, s.values.Value = objects, s.merged(from, "", withoutDefault)
+		return values
+	case each != nil:
+		s.objects.Value = "{\nfor each in [for key, value in " + u.operand(each.Expr) + " : { key = key, value = value }] :\neach.key => " + objects + "\n}"
+		s.values.Value = "{\nfor key, objects in " + from + " : key => " + s.merged("objects", `[\"${key}\"]`, withoutDefault) + "\n}"
+		return values + "[each.key]"
+	case count != nil:
+		if !isSmall(u.resolve(u.expression(count.Expr)).Node) {
+			u.e.warn(count.Range, "Count is limited in plain HCL",
+				"The arguments of each instance are worked out with range, which fails above %d. For more instances, use for_each.", maxRange)
+		}
+		s.objects.Value = "[\nfor count in [for index in range(" + term.Holds(u.text(count.Expr)) + ") : { index = index }] : " + objects + "\n]"
+		s.values.Value = "[\nfor index, objects in " + from + " : " + s.merged("objects", "[${index}]", withoutDefault) + "\n]"
+		return values + "[count.index]"
+	}
+	name := unique("enabled", reads)
+	s.objects.Value = "[\nfor " + name + " in [" + term.Holds(u.text(enabled.Expr)) + "] : " + objects + " if " + name + "\n]"
+	// validate reads the arguments of a disabled call too, so it needs some.
+	var blank []string
+	for _, name := range withoutDefault {
+		blank = append(blank, term.Key(name)+" = null")
+	}
+	s.values.Value = "concat([\nfor objects in " + from + " : " + s.merged("objects", "", withoutDefault) + "\n], [merge(local." + s.defaults.Name + ", { " + strings.Join(blank, ", ") + " })])[0]"
+	return values
+}
+
+// maxRange is the longest list that the function range makes.
+const maxRange = 1024
+
+func isSmall(count hclsyntax.Expression) bool {
+	if choice, ok := count.(*hclsyntax.ConditionalExpr); ok {
+		return isSmall(choice.TrueResult) && isSmall(choice.FalseResult)
+	}
+	val, ok := constantOf(count)
+	return ok && val.Type() == cty.Number && !val.IsNull() && val.LessThanOrEqualTo(cty.NumberIntVal(maxRange)).True()
+}
+
+// list returns from as a list of objects. Where only its value tells which of the two it is, the result finds out.
+func (s *spread) list() string {
+	u := s.u
+	text, e := u.operand(s.From), u.resolve(u.expression(s.From))
+	if tuple, ok := e.Node.(*hclsyntax.TupleConsExpr); ok {
+		for _, item := range tuple.Exprs {
+			s.checkEphemeral(u.resolve(e.Part(item)).Node)
+		}
+		return text
+	}
+	s.checkEphemeral(e.Node)
+	switch node := e.Node.(type) {
+	case *hclsyntax.ObjectConsExpr:
+		return "[" + text + "]"
+	case *hclsyntax.ScopeTraversalExpr:
+		if v := u.Variables[nameAfter("var", node.Traversal)]; v != nil && len(node.Traversal) == 2 && (v.Type.IsObjectType() || v.Type.IsMapType()) {
+			return "[" + text + "]"
+		}
+	}
+	// concat refuses a set, and the index hands the mark of a whole list to its elements.
+	return "[\n# This may be one object, null, or a list.\nfor from in [" + text + "] : [\n" +
+		"for list in [concat([[from], [], from][" + term.Succeeds("merge({}, from)") + " ? 0 : " + term.Holds("from == null") + " ? 1 : 2], [])] :\n" +
+		"[for index, _ in " + term.Holds("list") + " : list[index]]\n][0]\n][0]"
+}
+
+// checkEphemeral warns of an object that may be ephemeral as a whole, since no function takes that mark off its names.
+func (s *spread) checkEphemeral(object hclsyntax.Expression) {
+	if _, written := itemsOf(object); written {
+		return
+	}
+	for _, expr := range s.u.WithLocals(object) {
+		for _, traversal := range expr.Variables() {
+			if v := s.u.Variables[nameAfter("var", traversal)]; v != nil && v.Ephemeral || traversal.RootName() == "ephemeral" {
+				s.u.e.warn(s.From.Range(), "Arguments may all be ephemeral",
+					"In plain HCL, an object that is ephemeral as a whole makes every argument of module.%s ephemeral, and a variable that is not declared so refuses that. Write the object out, as in { token = var.secrets.token }.", s.call)
+			}
+		}
+	}
+}
+
+// merged returns the values of one instance's variables. key is the end of its address, as part of a template.
+//
+// merge(objects...) alone would make all values sensitive if one object is, and value != null
+// would make them all unknown if one value is. The check is in the expression, and no
+// precondition, so that it runs wherever a value is used.
+func (s *spread) merged(objects, key string, withoutDefault []string) string {
+	names := "keys(local." + s.defaults.Name + ")"
+	if len(withoutDefault) > 0 {
+		var others []cty.Value
+		for _, name := range withoutDefault {
+			others = append(others, cty.StringVal(name))
+		}
+		names = "concat(" + names + ", " + term.Literal(cty.TupleVal(others)) + ")"
+	}
+	return fmt.Sprintf(`[
+merge(local.%s, {
+# The last value of each name, unless it is null. A sensitive or unknown one affects no other.
+for name, value in merge([
+for object in %s : { for name in %s : name => object[name] }
+]...) : name => value if %s
+}),
+[
+# This fails if an attribute names no variable.
+for wrong in [setsubtract(keys(merge(%[2]s...)), %[5]s)] :
+tobool("module.%s%s has no variable named ${join(", ", wrong)}") if %s
+],
+][0]`, s.defaults.Name, objects, term.Holds("keys(object)"), term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"))
+}
+
+func (s *spread) locals() []source.Argument {
+	return []source.Argument{s.defaults, s.objects, s.values}
+}
+
+func (u *unit) spreadBlocks() []string {
+	var blocks []string
+	for _, s := range u.spreads {
+		var lines []string
+		for _, local := range s.locals() {
+			lines = append(lines, "\n"+local.Name+" = "+local.Value)
+		}
+		blocks = append(blocks, commented([]string{comment("The arguments of module." + s.call + ", over the defaults of " + origin(u.Children[s.call]) + ".")}, block("locals", lines...)))
+	}
+	return blocks
+}
