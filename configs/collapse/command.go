@@ -24,6 +24,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"nigari/configs/internal/source"
+	"nigari/configs/report"
 	"nigari/configs/tree"
 )
 
@@ -71,7 +72,11 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return 1, diags
 	}
-	w, diags := choose(source.Index(loaded), name)
+	m := source.Index(loaded)
+	if diags := m.CheckReferences(); diags.HasErrors() {
+		return 1, report.Cap(diags)
+	}
+	w, diags := choose(m, name)
 	if diags.HasErrors() {
 		return 1, diags
 	}

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"nigari/configs/block"
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
 	"nigari/configs/report"
@@ -33,8 +30,11 @@ func (w *wrapper) compare() {
 	}
 }
 
-// ruledOut says why an inherits block that is there already cannot take a copy over. Its lists stay as they are.
+// ruledOut says why the blocks that the call has already keep a copy from being inherited. They stay as they are.
 func (w *wrapper) ruledOut(c *copied) string {
+	if w.call.From != nil && c.kind == "variable" {
+		return "a call with an arguments block inherits no variables"
+	}
 	b := w.call.Inherits
 	if b == nil {
 		return ""
@@ -51,45 +51,6 @@ func (w *wrapper) ruledOut(c *copied) string {
 		return fmt.Sprintf("the base's is inherited already, as %q", o.Name)
 	}
 	return ""
-}
-
-// readBeforeInstalling says, for each variable that is needed before the base is there, what needs it.
-func (w *wrapper) readBeforeInstalling() map[string]string {
-	early := map[string]string{}
-	add := func(what string, exprs ...hcl.Expression) {
-		for _, expr := range exprs {
-			for _, name := range w.Reads(expr) {
-				early[name] = fmt.Sprintf("the %s at %s reads it before the base is installed", what, report.Place(expr.Range()))
-			}
-		}
-	}
-	for _, b := range w.Blocks {
-		attributes, _ := b.Body.JustAttributes()
-		for _, name := range []string{"source", "version"} {
-			if b.Type == "module" && attributes[name] != nil {
-				add("module "+name, attributes[name].Expr)
-			}
-		}
-		if b.Type == "terraform" {
-			add("terraform block", expressionsIn(b.Body)...)
-		}
-	}
-	return early
-}
-
-// expressionsIn needs no schema: in JSON syntax, a nested block reads as an attribute.
-func expressionsIn(body hcl.Body) []hcl.Expression {
-	var found []hcl.Expression
-	attributes, _ := body.JustAttributes()
-	for _, name := range slices.Sorted(maps.Keys(attributes)) {
-		found = append(found, attributes[name].Expr)
-	}
-	if native, ok := body.(*hclsyntax.Body); ok {
-		for _, nested := range native.Blocks {
-			found = append(found, expressionsIn(nested.Body)...)
-		}
-	}
-	return found
 }
 
 // differs moves one of the copy's arguments to the nested block.
@@ -174,7 +135,7 @@ func (w *wrapper) compareVariable(c *copied) string {
 	if own.Nullable != base.Nullable {
 		c.differs("nullable", "false", "true")
 	}
-	c.compareDefault(own, base)
+	c.compareDefault(own, base, w.IsSecret(own))
 	w.compareRules(c, own, base)
 	return ""
 }
@@ -206,12 +167,12 @@ func sameDefaults(a, b *typeexpr.Defaults) bool {
 	return maps.EqualFunc(a.DefaultValues, b.DefaultValues, cty.Value.RawEquals) && maps.EqualFunc(a.Children, b.Children, sameDefaults)
 }
 
-func (c *copied) compareDefault(own, base *inherit.Variable) {
+func (c *copied) compareDefault(own, base *inherit.Variable, secret bool) {
 	show := func(v *inherit.Variable) string {
 		switch {
 		case v.Required():
 			return "required"
-		case own.Secret():
+		case secret:
 			return source.Hidden
 		}
 		return source.Value(v.Default)
@@ -229,78 +190,4 @@ func (c *copied) compareDefault(own, base *inherit.Variable) {
 func equalUnder(v *inherit.Variable, val cty.Value) bool {
 	p := v.Layer().Preview(steps.Input{Value: val})
 	return p.Err == nil && p.Effective.RawEquals(v.Default) && val.IsNull() == v.Default.IsNull()
-}
-
-// compareRules drops a rule only if the base is sure to check the same thing on the same value.
-func (w *wrapper) compareRules(c *copied, own, base *inherit.Variable) {
-	inBase := map[string]bool{}
-	for _, step := range base.Layer().Steps {
-		if step.Kind == steps.Transform {
-			break
-		}
-		if step.Kind == steps.Rule && (step.Layer == base.Layer() || readsOnlyItself(step)) && alwaysReached(w.call.Callee, base, step.Layer) {
-			inBase[w.ruleKey(step.Rule, step.Layer.Name)] = true
-		}
-	}
-	for _, rule := range own.Rules {
-		note := ""
-		switch {
-		case !inBase[w.ruleKey(rule, own.Name)]:
-		case !alwaysThere(w.call):
-			note = ", as the base's does not run without an instance"
-		case c.transformed || slices.Contains(c.settings, "type") || !w.seesTheSame(rule, own.Name):
-			note = ", as the base's may see other values"
-		default:
-			continue
-		}
-		c.rules = append(c.rules, rule.DeclRange)
-		text := source.OneLine(w.text(rule.Condition.Range()))
-		if own.Secret() || inherit.CallsSensitive(rule.Condition) {
-			text = source.Hidden
-		}
-		c.drifts = append(c.drifts, drift{what: "own rule" + note, own: text})
-	}
-}
-
-func (w *wrapper) ruleKey(rule block.Rule, variable string) string {
-	return source.Normal(w.text(rule.Condition.Range()), variable) + "\n" + source.Normal(w.text(rule.ErrorMessage.Range()), variable)
-}
-
-func readsOnlyItself(step steps.Step) bool {
-	return !slices.ContainsFunc(references(step.Rule), func(t hcl.Traversal) bool { return source.Named("var", t) != step.Layer.Name })
-}
-
-func references(rule block.Rule) []hcl.Traversal {
-	return slices.Concat(rule.Condition.Variables(), rule.ErrorMessage.Variables())
-}
-
-// seesTheSame reports whether all else that a rule reads has the same value in the base.
-func (w *wrapper) seesTheSame(rule block.Rule, variable string) bool {
-	return !slices.ContainsFunc(references(rule), func(t hcl.Traversal) bool {
-		name := source.Named("var", t)
-		if name == variable {
-			return false
-		}
-		argument, own, base := w.call.Arguments[name], w.Variables[name], w.call.Callee.Variables[name]
-		if argument == nil || own == nil {
-			return true
-		}
-		carried, transformed := w.Carried(argument)
-		return carried != name || transformed || !sameType(own, base) || (own.Nullable && !base.Nullable) || base.Layer().IsRefined()
-	})
-}
-
-func alwaysThere(c *source.Call) bool {
-	return c.Count == nil && c.ForEach == nil && c.Enabled == nil
-}
-
-// alwaysReached reports whether each call from a variable down to one of its layers has one instance.
-func alwaysReached(m *source.Module, v *inherit.Variable, layer *steps.Layer) bool {
-	for _, call := range v.Layer().CallsTo(layer) {
-		if !alwaysThere(m.Called[call.Name]) {
-			return false
-		}
-		m = m.Called[call.Name].Callee
-	}
-	return true
 }

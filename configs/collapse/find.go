@@ -85,6 +85,13 @@ func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
 	case len(inheriting) > 0:
 		return inheriting[0], nil
 	}
+	for _, call := range sorted.Keys(m.Called) {
+		if c := m.Called[call]; c.From != nil && (name == "" || name == call) {
+			return nil, failure("Nothing to collapse", fmt.Sprintf(
+				"%s takes its variables from the arguments block at %s. Such a call inherits no variables, and this module passes on none of its outputs. "+
+					"To offer the variables one by one, replace that block with inherits {} by hand.", c, report.Place(c.From.Range())))
+		}
+	}
 	what := "any module that it calls"
 	if name != "" {
 		what = "module." + name

@@ -42,7 +42,7 @@ func (w *wrapper) selection(kind, prefix string) (inherited, leftOut []string) {
 		going[c.baseName], replaced[c.name] = true, true
 	}
 	// What the call sets is not offered, and nor is an output that the wrapper declares.
-	names, covered := sorted.Keys(w.call.Callee.Variables), func(name string) bool { return w.call.Arguments[name] != nil }
+	names, covered := sorted.Keys(w.call.Callee.Variables), func(name string) bool { return w.call.Arguments[name] != nil || w.call.From != nil }
 	if kind == "output" {
 		names, covered = sorted.Keys(w.call.Callee.Outputs), func(name string) bool {
 			own := w.Outputs[prefix+name]
@@ -60,6 +60,8 @@ func (r *rewriter) inheritsBlock() []line {
 	}
 	for _, kind := range []string{"variable", "output"} {
 		switch inherited, leftOut := r.selection(kind, r.prefix); {
+		case kind == "variable" && r.call.From != nil:
+			body = append(body, list("variables", nil)...)
 		case len(leftOut) == 0:
 		case len(leftOut) < len(inherited):
 			body = append(body, list("except_"+kind+"s", leftOut)...)
@@ -112,18 +114,18 @@ func list(argument string, names []string) []line {
 	return fresh(argument+" = [", `"`+strings.Join(names, "\",\n\"")+`",`, "]")
 }
 
-// nestedBlock is the copy's own text, with its comments, less what the base says too.
+// nestedBlock is the copy's own text, with all its comments, less what the base says too.
 func (r *rewriter) nestedBlock(c *copied) []line {
 	d, b := r.find(c.kind, c.name)
 	fates := map[int]fate{}
 	for name, attr := range b.Body.Attributes {
 		if !slices.Contains(c.settings, name) {
-			fates[attr.SrcRange.Start.Byte] = deleted
+			fates[attr.SrcRange.Start.Byte] = emptied
 		}
 	}
 	for _, rule := range b.Body.Blocks {
 		if !slices.ContainsFunc(c.rules, rule.Range().Overlaps) {
-			fates[rule.TypeRange.Start.Byte] = deleted
+			fates[rule.TypeRange.Start.Byte] = emptied
 		}
 	}
 	o := d.open(b, fates)

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -54,21 +55,24 @@ func (d *describer) describe(m *source.Module) (*Interface, error) {
 		FormatVersion: formatVersion, ProviderAliases: m.ProviderAliases,
 		Variables: map[string]*variable{}, Outputs: map[string]*output{},
 		Fixed: map[string]*withheld{}, LeftOut: map[string]*withheld{}, LeftOutOutputs: map[string]*withheld{},
+		ArgumentBlocks: map[string]*argumentBlock{}, Resources: map[string]*resource{},
 	}
-	var err error
+	err := d.addCalls(in, place{Module: m})
+	if err != nil {
+		return nil, err
+	}
 	for _, name := range sorted.Keys(m.Variables) {
-		if in.Variables[name], err = d.variable(m, m.Variables[name]); err != nil {
+		if in.Variables[name], err = d.variable(place{Module: m}, m.Variables[name], fromCaller); err != nil {
 			return nil, err
 		}
 	}
 	for _, w := range m.Withheld {
-		described, err := d.withheld(m, w)
-		if err != nil {
+		switch described, err := d.withheld(m, w); {
+		case err != nil:
 			return nil, err
-		}
-		if w.Argument != nil {
+		case w.Argument != nil:
 			described.addTo(in.Fixed, w.Name)
-		} else {
+		case in.ArgumentBlocks[w.Path] == nil:
 			described.addTo(in.LeftOut, w.Name)
 		}
 	}
@@ -77,6 +81,22 @@ func (d *describer) describe(m *source.Module) (*Interface, error) {
 	}
 	in.addLeftOutOutputs(m, "", "")
 	return in, nil
+}
+
+// addCalls adds the arguments blocks and resource blocks of a module's calls, and of all below them.
+func (d *describer) addCalls(in *Interface, p place) error {
+	for _, name := range sorted.Keys(p.Called) {
+		call, callee := p.Called[name], p.into(name)
+		in.addResources(p, call)
+		var err error
+		if call.From != nil {
+			in.ArgumentBlocks[callee.path], err = d.argumentBlock(p, call)
+		}
+		if err = cmp.Or(err, d.addCalls(in, callee)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addTo puts the path before a name that an earlier call has taken.
@@ -92,26 +112,27 @@ func below(path, call string) string {
 	return strings.TrimPrefix(path+".module."+call, ".")
 }
 
-func (d *describer) variable(m *source.Module, v *inherit.Variable) (*variable, error) {
+func (d *describer) variable(p place, v *inherit.Variable, a arrival) (*variable, error) {
+	p.secret = p.IsSecret(v)
 	result := &variable{
-		Type:     typeText(v.Type, v.TypeDefaults, v.Secret()),
+		Type:     typeText(v.Type, v.TypeDefaults, p.secret),
 		Required: v.Required(),
 		Nullable: v.Nullable,
 		entry:    entry{v.Description, v.Sensitive, v.Ephemeral, v.Deprecated, originOf(v.DeclRange), ""},
-		Const:    m.IsConst(v),
-		Steps:    d.trace(place{m, "", v.Secret()}, v, fromCaller),
+		Const:    p.IsConst(v),
+		Steps:    d.traceFrom(p, v, a),
 	}
 	for layer := v; layer.Base != nil; layer = layer.Base {
 		result.InheritedFrom = below(result.InheritedFrom, layer.Call.Name)
 		if layer.Refinement.DeclRange.Filename != "" {
-			result.Refinements = append(result.Refinements, d.refinement(layer, v.Secret()))
+			result.Refinements = append(result.Refinements, d.refinement(layer, p.secret))
 		}
 	}
 	var err error
-	if result.defaulted, err = d.defaultOf(v); err != nil || v.Required() {
+	if result.defaulted, err = d.defaultOf(v, p.secret); err != nil || v.Required() {
 		return result, err
 	}
-	if refusal := d.try(place{m, "", v.Secret()}, v, steps.Input{}); refusal != nil {
+	if refusal := d.try(p, v, steps.Input{}); refusal != nil {
 		result.Required, result.RefusedBy = true, &refusal.step
 		result.refused, result.defaulted = result.defaulted, defaulted{}
 	}
@@ -136,11 +157,11 @@ func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
 	return described
 }
 
-func (d *describer) defaultOf(v *inherit.Variable) (defaulted, error) {
+func (d *describer) defaultOf(v *inherit.Variable, secret bool) (defaulted, error) {
 	switch nearest := v.Layer().NearestDefault(); {
 	case v.Required():
 		return defaulted{}, nil
-	case v.Secret():
+	case secret:
 		return defaulted{defaultText: hidden}, nil
 	case nearest.Default.IsComputed():
 		text := sourceText(nearest.Default.Expr, false, d.files)
@@ -177,18 +198,20 @@ func changes(l *steps.Layer, in steps.Input) bool {
 }
 
 func (d *describer) withheld(m *source.Module, w *inherit.Withheld) (*withheld, error) {
-	caller, base := place{}, place{m, "", w.Variable.Secret()}
+	caller, base := place{}, place{Module: m}
 	for call := range strings.SplitSeq(strings.TrimPrefix(w.Path, "module."), ".module.") {
 		caller, base = base, base.into(call)
 	}
-	result := &withheld{Module: w.Path, Origin: originOf(w.Range)}
+	secret := base.IsSecret(w.Variable)
+	caller.secret, base.secret = secret, secret
+	result := &withheld{Module: w.Path, Type: typeText(w.Variable.Type, w.Variable.TypeDefaults, secret), Origin: originOf(w.Range)}
 	if w.Argument == nil {
-		result.Steps = append([]step{{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}}, d.trace(base, w.Variable, arrival{unset: true})...)
+		result.Steps = append([]step{{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}}, d.traceFrom(base, w.Variable, arrival{unset: true})...)
 		var err error
-		result.defaulted, err = d.defaultOf(w.Variable)
+		result.defaulted, err = d.defaultOf(w.Variable, secret)
 		return result, err
 	}
 	first := d.expression(caller, fixedStep, w.Variable.Name, w.Argument.Expr)
-	result.Source, result.Steps = first.Source, append([]step{first}, d.trace(base, w.Variable, arrival{null: mayBeNull(w.Argument.Expr)})...)
+	result.Source, result.Steps = first.Source, append([]step{first}, d.traceFrom(base, w.Variable, arrival{null: mayBeNull(w.Argument.Expr)})...)
 	return result, nil
 }

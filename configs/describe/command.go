@@ -4,15 +4,12 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"nigari/configs/internal/source"
 	"nigari/configs/report"
 	"nigari/configs/tree"
-	"nigari/internal/sorted"
 )
 
 // Command is "tofu interface".
@@ -23,7 +20,8 @@ var Command = tree.Command{
 
   Prints the effective interface of the root module, or of a module that it
   calls: each variable's type, default, rules and origin, the arguments that a
-  wrapper fixes or transforms, what it leaves out, and the outputs.
+  wrapper fixes or transforms, what it leaves out, its arguments blocks and
+  resource blocks, and the outputs.
 
   The modules must be installed, by "tofu init" or "tofu get". No providers,
   state or variable values are needed. Sensitive defaults are hidden.
@@ -137,7 +135,10 @@ func load(host tree.Host, path []string) (*Interface, hcl.Diagnostics) {
 		}
 		m = m.Called[name].Callee
 	}
-	if diags := d.checkCalls(m); diags.HasErrors() {
+	if diags = m.CheckReferences(); !diags.HasErrors() {
+		diags = d.checkCalls(m)
+	}
+	if diags.HasErrors() {
 		return nil, report.Cap(diags)
 	}
 	in, err := d.describe(m)
@@ -180,40 +181,4 @@ func (o options) renderChanges(c *comparison, width int) (string, error) {
 		return c.markdown(), nil
 	}
 	return c.text(width), nil
-}
-
-// parseAddress returns the calls in a module's address. It accepts instance keys,
-// and ignores them: all instances of a module have one interface.
-func parseAddress(address string) ([]string, bool) {
-	traversal, diags := hclsyntax.ParseTraversalAbs([]byte(address), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return nil, false
-	}
-	words := []string{traversal.RootName()}
-	for _, step := range traversal[1:] {
-		if attr, ok := step.(hcl.TraverseAttr); ok {
-			words = append(words, attr.Name)
-		} else if len(words)%2 != 0 {
-			return nil, false
-		}
-	}
-	var path []string
-	for ; len(words) >= 2 && words[0] == "module"; words = words[2:] {
-		path = append(path, words[1])
-	}
-	return path, len(words) == 0
-}
-
-func noSuchModule(parent *tree.Module, name string) hcl.Diagnostics {
-	address := func(name string) string {
-		return "module." + strings.Join(append(parent.Path[:len(parent.Path):len(parent.Path)], name), ".module.")
-	}
-	detail := fmt.Sprintf("The configuration has no %s.", address(name))
-	if len(parent.Children) > 0 {
-		detail += " At that level it has:"
-	}
-	for _, other := range sorted.Keys(parent.Children) {
-		detail += "\n  " + address(other)
-	}
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "No such module", Detail: detail}}
 }

@@ -22,7 +22,7 @@ type comparison struct {
 
 type change struct {
 	Impact impact `json:"impact"`
-	Kind   string `json:"kind"` // variable, output or provider
+	Kind   string `json:"kind"` // variable, arguments, resource, output or provider
 	Name   string `json:"name"`
 	Change string `json:"change"`
 	Before string `json:"before,omitempty"`
@@ -76,6 +76,8 @@ func compare(before, after *Interface, names patterns) *comparison {
 		union(before.Variables, after.Variables), union(before.Fixed, after.Fixed), union(before.LeftOut, after.LeftOut))))) {
 		c.input()
 	}
+	c.argumentBlocks()
+	c.resources()
 	c.kind = "output"
 	for _, c.name = range union(before.Outputs, after.Outputs) {
 		c.output(before.Outputs[c.name], after.Outputs[c.name])
@@ -132,7 +134,7 @@ func (c *comparer) comparable(w *withheld) bool {
 
 func (c *comparer) noteGaps() {
 	if !c.hasSteps {
-		c.NotCompared = append(c.NotCompared, "The file has format 1.0, which records no transforming arguments, text of rules, locals, left-out names or provider configurations.")
+		c.NotCompared = append(c.NotCompared, "The file has format 1.0, which records no transforming arguments, text of rules, locals, left-out names, types of fixed names or provider configurations.")
 	}
 	for _, call := range sorted.Keys(c.oneSided) {
 		if c.oneSided[call] {
@@ -154,21 +156,21 @@ func (c *comparer) add(impact impact, what, before, after string) {
 }
 
 func (c *comparer) secretNow() bool {
-	return c.kind == "variable" && c.secrets[c.name]
+	return (c.kind == "variable" || c.kind == "arguments") && c.secrets[c.name]
 }
 
 // input compares a name that is a variable, fixed or left out, and may have gone from one to another.
 func (c *comparer) input() {
 	was, is := c.before.Variables[c.name], c.after.Variables[c.name]
 	wasHeld, isHeld := c.before.held(c.name), c.after.held(c.name)
-	if is != nil && is.holdsSecret() || isHeld != nil && holdsSecret(isHeld.Steps) {
+	if is != nil && is.holdsSecret() || isHeld != nil && (holdsSecret(isHeld.Steps) || strings.Contains(isHeld.Type, hidden)) {
 		c.secrets[c.name] = true
 	}
 	switch {
 	case was != nil && is != nil:
 		c.variable(was, is)
 		// If the argument hands the variable on, its steps have said all there is.
-		if wasHeld != nil && isHeld != nil && !strings.Contains(isHeld.Source, "var."+c.name) {
+		if wasHeld != nil && isHeld != nil && source.Normal(isHeld.Source, c.name) == source.Normal(isHeld.Source, "") {
 			c.withheld(wasHeld, isHeld)
 		}
 	case was != nil && isHeld != nil:
@@ -177,7 +179,7 @@ func (c *comparer) input() {
 		c.add(breaksCaller, "removed", "", "")
 	case is != nil && is.Required:
 		c.add(breaksCaller, "new and required", "", source.OneLine(is.Type))
-	case is != nil && wasHeld != nil && !same(wasHeld.value(), is.value()):
+	case is != nil && wasHeld != nil && !same(wasHeld.text(), is.text()):
 		c.add(changesPlan, "no longer "+wasHeld.state(), wasHeld.value(), is.value())
 	case is != nil:
 		c.add(offered, "added, with default", "", is.value())
@@ -185,6 +187,8 @@ func (c *comparer) input() {
 		c.withheld(wasHeld, isHeld)
 	case isHeld != nil && isHeld.Source != "" && c.comparable(isHeld):
 		c.add(changesPlan, "newly fixed", "", isHeld.value())
+	case isHeld != nil && c.before.ArgumentBlocks[isHeld.Module] != nil, wasHeld != nil && wasHeld.Source == "" && c.after.ArgumentBlocks[wasHeld.Module] != nil:
+		// The block that came or went is a change of its own.
 	case isHeld != nil && c.hasSteps && c.comparable(isHeld):
 		c.add(harmless, "new in the base, and left out", "", isHeld.value())
 	case wasHeld != nil && wasHeld.Source != "" && c.comparable(wasHeld):
@@ -194,46 +198,12 @@ func (c *comparer) input() {
 	}
 }
 
-func (in *Interface) held(name string) *withheld {
-	return cmp.Or(in.Fixed[name], in.LeftOut[name])
-}
-
-func (w *withheld) state() string {
-	if w.Source != "" {
-		return "fixed"
-	}
-	return "left out"
-}
-
-func (w *withheld) value() string {
-	if w.Source != "" {
-		return source.OneLine(w.Source)
-	}
-	return w.defaulted.value()
-}
-
-func (c *comparer) withheld(was, is *withheld) {
-	switch {
-	case was.state() != is.state() && same(was.value(), is.value()):
-		c.add(harmless, "now "+is.state()+", with the same value", "", "")
-	case was.state() != is.state():
-		c.add(changesPlan, "now "+is.state(), was.value(), is.value())
-	case is.Source == "":
-		c.defaults("left out, and its default", was.defaulted, is.defaulted, false)
-	case !same(was.value(), is.value()):
-		c.add(changesPlan, "fixed value", was.value(), is.value())
-	}
-	if c.hasSteps {
-		c.steps(was.Steps, is.Steps, false)
-	}
-}
-
 func (c *comparer) variable(was, is *variable) {
-	if !c.hasSteps && !was.Required && is.RefusedBy != nil && same(was.value(), is.refused.value()) && was.validations() == is.validations() {
+	if !c.hasSteps && !was.Required && is.RefusedBy != nil && same(was.text(), is.refused.text()) && was.validations() == is.validations() {
 		// Nothing shows a change: version 1.0 called such a variable optional.
 		is.Required, is.defaulted = false, is.refused
 	}
-	retyped := c.types(was, is)
+	retyped := c.types(was.Type, is.Type, was.secret() || is.secret())
 	switch {
 	case is.Required && !was.Required:
 		c.add(breaksCaller, "now required", "", "")
@@ -250,6 +220,7 @@ func (c *comparer) variable(was, is *variable) {
 	switch {
 	case was.secret() != is.secret(): // One side has no text to compare.
 	case c.hasSteps:
+		c.typesBelow(was.Type, is.Type, was.Steps, is.Steps)
 		c.steps(was.Steps, is.Steps, was.Required && is.Required)
 	default:
 		c.refinements(was, is)

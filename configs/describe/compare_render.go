@@ -26,7 +26,7 @@ func (c *comparison) with(impact impact) []change {
 }
 
 func (c change) subject() string {
-	return map[string]string{"variable": "var.", "output": "output.", "provider": "provider "}[c.Kind] + c.Name
+	return map[string]string{"variable": "var.", "output": "output.", "provider": "provider ", "resource": "resource ", "arguments": "arguments "}[c.Kind] + c.Name
 }
 
 func (c *comparison) json() (string, error) {

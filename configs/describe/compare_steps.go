@@ -24,14 +24,19 @@ func (s step) effect(label string) effect {
 func (c *comparer) steps(was, is []step, withFirst bool) {
 	c.effects(valueEffects(was, withFirst), valueEffects(is, withFirst))
 	c.rules(rulesIn(was), rulesIn(is))
+	isBlock := func(s step) bool { return s.Kind == argumentsStep } // It is compared once, with its call.
+	c.locals(slices.DeleteFunc(slices.Clone(was), isBlock), is)
+	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
+		c.add(changesPlan, "name in the base", before, after)
+	}
+}
+
+func (c *comparer) locals(was, is []step) {
 	before, after := localsIn(was), localsIn(is)
 	for _, name := range sorted.Keys(after) {
 		if old, ok := before[name]; ok && !same(old.Source, after[name].Source) {
 			c.add(after[name].impact, after[name].Name, source.OneLine(old.Source), source.OneLine(after[name].Source))
 		}
-	}
-	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
-		c.add(changesPlan, "name in the base", before, after)
 	}
 }
 
@@ -162,10 +167,12 @@ func baseName(all []step) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
+func (s step) holdsSecret() bool {
+	return strings.Contains(s.Source+s.Type, hidden) || slices.ContainsFunc(s.Locals, func(l local) bool { return l.Source == hidden })
+}
+
 func holdsSecret(all []step) bool {
-	return slices.ContainsFunc(all, func(s step) bool {
-		return s.Role != unused && (strings.Contains(s.Source, hidden) || slices.ContainsFunc(s.Locals, func(l local) bool { return l.Source == hidden }))
-	})
+	return slices.ContainsFunc(all, func(s step) bool { return s.Role != unused && s.Kind != argumentsStep && s.holdsSecret() })
 }
 
 func (v *variable) holdsSecret() bool {

@@ -1,11 +1,10 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -20,15 +19,17 @@ func (d defaulted) constant() (cty.Value, bool) {
 	return decoded.Value, err == nil
 }
 
-// value is the default on one line.
-func (d defaulted) value() string {
+// text is the default as an expression.
+func (d defaulted) text() string {
 	if val, ok := d.constant(); ok {
 		return source.Value(val)
 	}
-	if d.DefaultSource == "" {
-		return hidden
-	}
-	return source.OneLine(d.DefaultSource)
+	return cmp.Or(d.DefaultSource, hidden)
+}
+
+// value is the default on one line, for people. Compare text instead.
+func (d defaulted) value() string {
+	return source.OneLine(d.text())
 }
 
 // same reports whether two expressions differ only in how they are written.
@@ -53,7 +54,7 @@ func (c *comparer) defaults(what string, was, is defaulted, retyped bool) {
 	after, isConstant := is.constant()
 	if wasConstant && isConstant {
 		c.values(what, before, after, retyped)
-	} else if !same(was.value(), is.value()) {
+	} else if !same(was.text(), is.text()) {
 		c.add(changesPlan, what, was.value(), is.value())
 	}
 }
@@ -87,91 +88,4 @@ func accessor(key string) string {
 		return "." + key
 	}
 	return fmt.Sprintf("[%q]", key)
-}
-
-// constraint is a type with its optional() defaults.
-type constraint struct {
-	cty.Type
-	defaults *typeexpr.Defaults
-}
-
-func parseType(text string, secret bool) (constraint, bool) {
-	expr, diags := hclsyntax.ParseExpression([]byte(strings.ReplaceAll(text, ", "+hidden+")", ")")), "", hcl.InitialPos)
-	if diags.HasErrors() {
-		return constraint{}, false
-	}
-	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
-	if secret {
-		defaults = nil
-	}
-	return constraint{ty, defaults}, !diags.HasErrors()
-}
-
-func (t constraint) inner(ty cty.Type, key string) constraint {
-	if t.defaults == nil {
-		return constraint{Type: ty}
-	}
-	return constraint{ty, t.defaults.Children[key]}
-}
-
-func (t constraint) defaultOf(attribute string) string {
-	if t.defaults == nil || t.defaults.DefaultValues[attribute] == cty.NilVal {
-		return "null"
-	}
-	return source.Value(withoutNulls(t.defaults.DefaultValues[attribute], t.AttributeType(attribute)))
-}
-
-func (t constraint) String() string {
-	return source.OneLine(typeText(t.Type, t.defaults, false))
-}
-
-// types compares two variables' types, and reports whether they differ.
-func (c *comparer) types(was, is *variable) bool {
-	if was.Type == is.Type {
-		return false
-	}
-	secret := was.secret() || is.secret()
-	before, wasParsed := parseType(was.Type, secret)
-	after, isParsed := parseType(is.Type, secret)
-	if wasParsed && isParsed {
-		c.constraints("", before, after)
-	} else {
-		c.add(breaksCaller, "type changed", "", source.OneLine(is.Type))
-	}
-	return true
-}
-
-// constraints goes down to the attributes that differ: a real type has hundreds.
-func (c *comparer) constraints(path string, was, is constraint) {
-	switch {
-	case was.IsObjectType() && is.IsObjectType():
-		for _, name := range union(was.AttributeTypes(), is.AttributeTypes()) {
-			c.attribute(path+accessor(name), name, was, is)
-		}
-	case was.IsMapType() && is.IsMapType(), was.IsListType() && is.IsListType(), was.IsSetType() && is.IsSetType():
-		c.constraints(path+"[*]", was.inner(was.ElementType(), ""), is.inner(is.ElementType(), ""))
-	case was.String() != is.String():
-		// Unlike add, this shows the earlier side of a secret, whose defaults are gone from it.
-		c.Changes = append(c.Changes, change{breaksCaller, c.kind, c.name, strings.TrimSuffix("type of "+path, " of "), was.String(), is.String()})
-	}
-}
-
-func (c *comparer) attribute(path, name string, was, is constraint) {
-	what := "attribute " + path
-	switch {
-	case !is.HasAttribute(name):
-		c.add(breaksCaller, what+" removed", "", "")
-		return
-	case !was.HasAttribute(name) && is.AttributeOptional(name):
-		c.add(offered, what+" added, with default", "", is.defaultOf(name))
-		return
-	case !was.HasAttribute(name):
-		c.add(breaksCaller, what+" new and required", "", "")
-		return
-	case was.AttributeOptional(name) != is.AttributeOptional(name):
-		c.flag("requiring "+what, !was.AttributeOptional(name), !is.AttributeOptional(name), breaksCaller, offered)
-	case was.defaultOf(name) != is.defaultOf(name):
-		c.add(changesPlan, "default of "+path, was.defaultOf(name), is.defaultOf(name))
-	}
-	c.constraints(path, was.inner(was.AttributeType(name), name), is.inner(is.AttributeType(name), name))
 }

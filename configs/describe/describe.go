@@ -28,6 +28,9 @@ type Interface struct {
 	LeftOutOutputs  map[string]*withheld `json:"left_out_outputs,omitempty"`
 	ProviderAliases []string             `json:"provider_aliases,omitempty"`
 
+	ArgumentBlocks map[string]*argumentBlock `json:"argument_blocks,omitempty"`
+	Resources      map[string]*resource      `json:"resources,omitempty"`
+
 	noOrigins bool
 }
 
@@ -89,6 +92,7 @@ type refinement struct {
 type withheld struct {
 	Module string `json:"module"`
 	Source string `json:"source,omitempty"` // of a fixed argument
+	Type   string `json:"type,omitempty"`
 	Origin origin `json:"origin,omitzero"`
 	defaulted
 	Steps []step `json:"steps,omitempty"`
@@ -123,6 +127,6 @@ func (in *Interface) JSON() (string, error) {
 }
 
 // variableNames lists the required variables or the optional ones.
-func (in *Interface) variableNames(required bool) []string {
-	return slices.DeleteFunc(sorted.Keys(in.Variables), func(name string) bool { return in.Variables[name].Required != required })
+func variableNames(all map[string]*variable, required bool) []string {
+	return slices.DeleteFunc(sorted.Keys(all), func(name string) bool { return all[name].Required != required })
 }

@@ -123,7 +123,7 @@ func TestRequired(t *testing.T) {
 		{"super", []string{wrapper("", `variable "x" { default = upper(super) }`), ruled(`default = "a"`, `var.x == "a"`)}, true},
 		{"a call with one instance", []string{wrapper("count = 1", ""), ruled("default = 0", "var.x > 0")}, true},
 		{"a call with none", []string{wrapper("for_each = {}", ""), ruled("default = 0", "var.x > 0")}, false},
-		{"a call that may be disabled", []string{wrapper("lifecycle { enabled = local.on }", ""), ruled("default = 0", "var.x > 0")}, false},
+		{"a call that may be disabled", []string{wrapper("lifecycle { enabled = path.root == \"\" }", ""), ruled("default = 0", "var.x > 0")}, false},
 	} {
 		text, _ := execute(chain(t, c.modules...), "-json")
 		in, err := parse([]byte(text))

@@ -12,7 +12,7 @@ import (
 // fit a cell goes into a section at the end.
 func (in *Interface) Markdown() string {
 	w := &markdownWriter{noOrigins: in.noOrigins}
-	w.table("Variables", []string{"Type", "Default", "Description", "Origin"}, append(in.variableNames(true), in.variableNames(false)...), func(name string) []string {
+	w.table("Variables", []string{"Type", "Default", "Description", "Origin"}, append(variableNames(in.Variables, true), variableNames(in.Variables, false)...), func(name string) []string {
 		v := in.Variables[name]
 		typeCell, defaultCell := w.code(name, note{"type", v.Type, true}), "**required**"
 		if !v.Required {
@@ -28,6 +28,14 @@ func (in *Interface) Markdown() string {
 	})
 	w.table("Variables left out", []string{"Default", "Module", "Origin"}, sorted.Keys(in.LeftOut), func(name string) []string {
 		return w.withheld(name, in.LeftOut[name], note{"default", in.LeftOut[name].defaultText, true})
+	})
+	w.table("Calls with an arguments block", []string{"Arguments", "Origin"}, sorted.Keys(in.ArgumentBlocks), func(name string) []string {
+		b := in.ArgumentBlocks[name]
+		return []string{w.describe(name, "", b.notes()), escape(b.From.Origin.String())}
+	})
+	w.table("Lifecycles that are added to", []string{"Settings", "Origin"}, sorted.Keys(in.Resources), func(name string) []string {
+		r := in.Resources[name]
+		return []string{w.describe(name, "", r.notes()), escape(r.origins())}
 	})
 	w.table("Outputs", []string{"Description", "Origin"}, sorted.Keys(in.Outputs), func(name string) []string {
 		o := in.Outputs[name]

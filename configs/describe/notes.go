@@ -46,8 +46,11 @@ func (v *variable) summary() []note {
 		notes = append(notes, note{"const", "must be known at init", false})
 	}
 	if s := v.RefusedBy; s != nil {
-		cause := map[stepKind]string{ruleStep: "breaks a rule of", transformStep: "fails in the argument", declarationStep: "does not suit"}[s.Kind]
+		cause := map[stepKind]string{ruleStep: "breaks a rule of", transformStep: "fails in the argument", argumentsStep: "fails in the argument", declarationStep: "does not suit"}[s.Kind]
 		text := fmt.Sprintf("the default %s %q", cause, s.Name)
+		if s.Kind == argumentsStep {
+			text += " of " + s.Call
+		}
 		if s.Module != "" {
 			text += " in " + s.Module
 		}
@@ -123,6 +126,8 @@ func stepNotes(all []step, first string) []note {
 		}
 		if s.Kind == transformStep && s.Call != "" {
 			label = s.Call + " gets"
+		} else if s.Kind == argumentsStep {
+			label = s.Call + " gets arguments from"
 		}
 		if label != "" && add(note{label, s.Source, true}) && s.Message != "" {
 			notes = append(notes, note{"message", s.Message, true})

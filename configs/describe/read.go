@@ -46,12 +46,14 @@ func parse(text []byte) (*Interface, error) {
 		return nil, errors.New(`it lacks one of "format_version", "variables", "fixed" and "outputs"`)
 	case !strings.HasPrefix(in.FormatVersion, "1."):
 		return nil, fmt.Errorf("its format_version is %q, and this release reads 1.x", in.FormatVersion)
-	case err != nil || holdsNull(in.Variables) || holdsNull(in.Outputs) || holdsNull(in.Fixed) || holdsNull(in.LeftOut) || holdsNull(in.LeftOutOutputs):
+	case err != nil || holdsNull(in.Variables) || holdsNull(in.Outputs) || holdsNull(in.Fixed) || holdsNull(in.LeftOut) || holdsNull(in.LeftOutOutputs),
+		holdsNull(in.Resources) || holdsNull(in.ArgumentBlocks),
+		slices.ContainsFunc(slices.Collect(maps.Values(in.ArgumentBlocks)), func(b *argumentBlock) bool { return holdsNull(b.Variables) }):
 		return nil, errors.New("one of its fields has the wrong type")
 	}
 	return &in, nil
 }
 
-func holdsNull[T *variable | *withheld | *output](all map[string]T) bool {
+func holdsNull[T *variable | *withheld | *output | *resource | *argumentBlock](all map[string]T) bool {
 	return slices.Contains(slices.Collect(maps.Values(all)), nil)
 }

@@ -14,6 +14,7 @@ import (
 type readers struct {
 	rules     []ownedRule
 	arguments []argument
+	spreads   []*source.Call // whose arguments blocks read it
 }
 
 type ownedRule struct {
@@ -63,6 +64,13 @@ func findReaders(m *source.Module) map[string]*readers {
 	for _, arg := range argumentsOf(m) {
 		for _, name := range m.Reads(arg.Expr) {
 			of(name).arguments = append(of(name).arguments, arg)
+		}
+	}
+	for _, call := range sorted.Keys(m.Called) {
+		if c := m.Called[call]; c.From != nil {
+			for _, name := range m.Reads(c.From) {
+				of(name).spreads = append(of(name).spreads, c)
+			}
 		}
 	}
 	return all

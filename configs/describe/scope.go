@@ -9,7 +9,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
 
+	"nigari/configs/arguments"
 	"nigari/configs/block"
+	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
 	"nigari/configs/steps"
 )
@@ -131,6 +133,20 @@ func (s *scope) surelyHas(c *source.Call) bool {
 		return val.RawEquals(cty.True) || (val.CanIterateElements() && val.LengthInt() > 0)
 	}
 	return true
+}
+
+// spread returns what a call's arguments block sets, and the errors that it is sure to have.
+func (s *scope) spread(c *source.Call) (arguments.Values, hcl.Diagnostics) {
+	from, diags := s.Eval(c.From)
+	if diags.HasErrors() {
+		return arguments.Unknown(), diags
+	}
+	if slices.ContainsFunc(s.module.WithLocals(c.From), inherit.CallsSensitive) {
+		from = from.Mark(hidden) // Eval drops marks, and an error must not name the keys of a secret.
+	}
+	call := &arguments.Call{Arguments: s.module.ArgumentBlocks[c.Name]}
+	call.Bind(block.WithAttributes(hcl.EmptyBody(), c.Arguments), c.Callee.Module.Module)
+	return call.Spread(from, c.String(), true)
 }
 
 func (s *scope) Below(call string) steps.Scope {

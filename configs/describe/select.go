@@ -47,7 +47,14 @@ func (p patterns) check(names []string) hcl.Diagnostics {
 }
 
 func (in *Interface) names() []string {
-	return slices.Concat(sorted.Keys(in.Variables), sorted.Keys(in.Fixed), sorted.Keys(in.LeftOut), sorted.Keys(in.Outputs), sorted.Keys(in.LeftOutOutputs))
+	names := slices.Concat(sorted.Keys(in.Variables), sorted.Keys(in.Fixed), sorted.Keys(in.LeftOut), sorted.Keys(in.Outputs), sorted.Keys(in.LeftOutOutputs), sorted.Keys(in.Resources))
+	for _, call := range sorted.Keys(in.ArgumentBlocks) {
+		names = append(names, call)
+		for _, name := range sorted.Keys(in.ArgumentBlocks[call].Variables) {
+			names = append(names, call+"."+name)
+		}
+	}
+	return names
 }
 
 // keep drops all but the names that match.
@@ -58,45 +65,19 @@ func (in *Interface) keep(p patterns) {
 	keepMatching(in.LeftOut, matcher)
 	keepMatching(in.Outputs, matcher)
 	keepMatching(in.LeftOutOutputs, matcher)
+	keepMatching(in.Resources, matcher)
+	for call, b := range in.ArgumentBlocks {
+		if matcher.MatchString(call) {
+			continue
+		}
+		maps.DeleteFunc(b.Variables, func(name string, _ *variable) bool { return !matcher.MatchString(call + "." + name) })
+		if len(b.Variables) == 0 {
+			delete(in.ArgumentBlocks, call)
+		}
+	}
 	in.ProviderAliases = nil
 }
 
-func keepMatching[T *variable | *withheld | *output](all map[string]T, matcher *regexp.Regexp) {
+func keepMatching[T *variable | *withheld | *output | *resource](all map[string]T, matcher *regexp.Regexp) {
 	maps.DeleteFunc(all, func(name string, _ T) bool { return !matcher.MatchString(name) })
-}
-
-// dropOrigins leaves what changes only with the interface. A default that never
-// counts is no part of that, but a trace still lists it.
-func (in *Interface) dropOrigins(keepUnused bool) {
-	in.noOrigins = true
-	clean := func(all []step) []step {
-		for i := range all {
-			all[i].dropOrigins()
-		}
-		return slices.DeleteFunc(all, func(s step) bool { return s.Role == unused && !keepUnused })
-	}
-	for _, v := range in.Variables {
-		v.Origin, v.Steps = origin{}, clean(v.Steps)
-		for i := range v.Refinements {
-			v.Refinements[i].Origin = origin{}
-		}
-		if v.RefusedBy != nil {
-			v.RefusedBy.dropOrigins()
-		}
-	}
-	for _, all := range []map[string]*withheld{in.Fixed, in.LeftOut, in.LeftOutOutputs} {
-		for _, w := range all {
-			w.Origin, w.Steps = origin{}, clean(w.Steps)
-		}
-	}
-	for _, o := range in.Outputs {
-		o.Origin, o.Steps = origin{}, clean(o.Steps)
-	}
-}
-
-func (s *step) dropOrigins() {
-	s.Origin = origin{}
-	for i := range s.Locals {
-		s.Locals[i].Origin = origin{}
-	}
 }

@@ -18,6 +18,7 @@ type step struct {
 	Name    string   `json:"name"`             // as that module knows it; for an argument, the argument's
 	Call    string   `json:"call,omitempty"`   // of an argument that hands on a variable which is not inherited through it
 	Source  string   `json:"source,omitempty"`
+	Type    string   `json:"type,omitempty"` // of a declaration, if the name is listed with another
 	Message string   `json:"message,omitempty"`
 	Role    role     `json:"role,omitempty"`
 	Locals  []local  `json:"locals,omitempty"`
@@ -42,16 +43,11 @@ const (
 	countStep          stepKind = "count"
 	forEachStep        stepKind = "for_each"
 	enabledStep        stepKind = "enabled"
-)
+	argumentsStep      stepKind = "arguments"
 
-// role says when a default counts. It is empty for the one that a caller gets who gives nothing.
-type role string
-
-const (
-	merged role = "merged"
-	super  role = "super"
-	ifNull role = "if_null"
-	unused role = "unused"
+	ignoreChangesStep       stepKind = "ignore_changes"
+	preventDestroyStep      stepKind = "prevent_destroy"
+	createBeforeDestroyStep stepKind = "create_before_destroy"
 )
 
 // place is a module on a name's way down.
@@ -65,61 +61,25 @@ func (p place) into(call string) place {
 	return place{p.Called[call].Callee, below(p.path, call), p.secret}
 }
 
-// arrival is what may reach a step, as far as that decides whether a default counts.
-type arrival struct {
-	unset, null, merging, super bool
-
-	// transformed is true below an argument. That has read a constant default
-	// below it as part of var.name, but a computed one as null.
-	transformed bool
-}
-
-var fromCaller = arrival{unset: true, null: true}
-
-// pass returns the role of a default, and goes on to what may reach the next step.
-func (a *arrival) pass(s steps.Step) role {
-	switch s.Kind {
-	case steps.Merge:
-		a.merging = true
-	case steps.Required:
-		a.unset, a.null = false, a.null && s.Layer.Nullable
-	case steps.NotNull:
-		a.unset, a.null = a.unset || a.null, false
-	case steps.Transform:
-		a.transformed, a.null = true, true
-	case steps.Default:
-		replacesNull := a.merging || s.Default.IsComputed() || !s.Layer.Nullable
-		var r role
-		switch {
-		case a.unset && (!a.transformed || !s.Default.IsComputed()):
-		case a.merging:
-			r = merged
-		case a.super:
-			r = super
-		case a.null && replacesNull:
-			r = ifNull
-		default:
-			return unused
+// traceFrom is trace for a variable whose own type is listed beside its steps.
+func (d *describer) traceFrom(p place, v *inherit.Variable, a arrival) []step {
+	found, listed := d.trace(p, v, a), typeText(v.Type, v.TypeDefaults, p.secret)
+	for i, s := range found {
+		if s.Type == listed || s.Type == "any" {
+			found[i].Type = ""
 		}
-		*a = arrival{null: a.null && !replacesNull || s.Default.IsComputed() || s.Default.IsNull(), super: s.Default.UsesSuper()}
-		return r
 	}
-	return ""
-}
-
-func mayBeNull(expr hcl.Expression) bool {
-	val, diags := expr.Value(&hcl.EvalContext{})
-	return diags.HasErrors() || val.IsNull()
+	return found
 }
 
 // trace returns a variable's steps: its own, those of the layers that it is
 // inherited from, and those of any module that an argument hands it to. A wrapper
 // that is written by hand thus has the same rules as one that inherits.
 func (d *describer) trace(p place, v *inherit.Variable, a arrival) []step {
-	p.secret = p.secret || v.Secret()
+	p.secret = p.secret || p.IsSecret(v)
 	var found []step
 	if v.Base == nil {
-		found = append(found, step{Kind: declarationStep, Module: p.path, Name: v.Name, Origin: originOf(v.DeclRange)})
+		found = append(found, step{Kind: declarationStep, Module: p.path, Name: v.Name, Type: typeText(v.Type, v.TypeDefaults, p.secret), Origin: originOf(v.DeclRange)})
 		if attr := p.Declaration(v)["nullable"]; attr != nil && !v.Nullable {
 			found = append(found, step{Kind: notNullStep, Module: p.path, Name: v.Name, Origin: originOf(attr.Range)})
 		}
@@ -146,13 +106,16 @@ func (d *describer) trace(p place, v *inherit.Variable, a arrival) []step {
 		}
 		target := arg.call.Callee.Variables[arg.Name]
 		if transformed {
-			handing := d.expression(place{p.Module, p.path, p.secret || target.Secret()}, transformStep, arg.Name, arg.Expr)
+			handing := d.expression(place{p.Module, p.path, p.secret || arg.call.Callee.IsSecret(target)}, transformStep, arg.Name, arg.Expr)
 			handing.Call = arg.call.String()
 			found = append(found, handing)
 		} else if arg.Name != v.Name {
 			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Call: arg.call.String(), Source: arg.Name, Origin: originOf(arg.Range)})
 		}
 		found = append(found, d.trace(p.into(arg.call.Name), target, arrival{null: v.Nullable || transformed})...)
+	}
+	for _, call := range d.readersOf(p.Module, v.Name).spreads {
+		found = append(found, d.from(p, call))
 	}
 	return found
 }
@@ -201,7 +164,7 @@ func (d *describer) expression(p place, kind stepKind, name string, expr hcl.Exp
 func (d *describer) rule(p place, name string, rule block.Rule) step {
 	s := d.expression(place{p.Module, p.path, false}, ruleStep, name, rule.Condition)
 	s.Message, s.Origin = sourceText(rule.ErrorMessage, false, d.files), originOf(rule.DeclRange)
-	isSecret := func(name string) bool { return p.Variables[name] != nil && p.Variables[name].Secret() }
+	isSecret := func(name string) bool { return p.Variables[name] != nil && p.IsSecret(p.Variables[name]) }
 	if p.secret || slices.ContainsFunc(p.Reads(rule.Condition), isSecret) {
 		s.Source, s.Locals = withoutStrings(s.Source, rule.Condition), nil
 	}

@@ -17,8 +17,8 @@ const indent = "      "
 // wrapped, and code is not.
 func (in *Interface) Text(width int) string {
 	w := &textWriter{width: max(width, 40)}
-	w.section("Required variables", in.variableNames(true), func(name string) { w.variable(name, in.Variables[name]) })
-	w.section("Optional variables", in.variableNames(false), func(name string) { w.variable(name, in.Variables[name]) })
+	w.section("Required variables", variableNames(in.Variables, true), func(name string) { w.variable(name, in.Variables[name]) })
+	w.section("Optional variables", variableNames(in.Variables, false), func(name string) { w.variable(name, in.Variables[name]) })
 	w.section("Provider configurations that callers must pass", in.ProviderAliases, func(name string) { w.entry(name, nil, nil, "", nil) })
 	w.section("Fixed arguments", sorted.Keys(in.Fixed), func(name string) {
 		f := in.Fixed[name]
@@ -27,6 +27,14 @@ func (in *Interface) Text(width int) string {
 	w.section("Variables left out", sorted.Keys(in.LeftOut), func(name string) {
 		v := in.LeftOut[name]
 		w.withheld(name, v, note{"default", v.defaultText, true})
+	})
+	w.section("Calls with an arguments block", sorted.Keys(in.ArgumentBlocks), func(name string) {
+		b := in.ArgumentBlocks[name]
+		w.entry(name, nil, nil, "", append([]note{{"origin", b.From.Origin.String(), false}}, b.notes()...))
+	})
+	w.section("Lifecycles that are added to", sorted.Keys(in.Resources), func(name string) {
+		r := in.Resources[name]
+		w.entry(name, nil, nil, "", append([]note{{"origin", r.origins(), false}}, r.notes()...))
 	})
 	w.section("Outputs", sorted.Keys(in.Outputs), func(name string) {
 		o := in.Outputs[name]

@@ -20,20 +20,27 @@ type trace struct {
 func (in *Interface) traces() []trace {
 	var all []trace
 	for _, name := range sorted.Keys(in.Variables) {
-		v := in.Variables[name]
-		notes := []note{{"type", v.Type, true}}
-		if !v.Required {
-			notes = append(notes, note{"default", v.defaultText, true})
-		} else if v.RefusedBy == nil {
-			notes = append(notes, note{"required", "true", false})
-		}
-		all = append(all, trace{"Variable", name, v.Description, append(notes, v.summary()...), v.Steps})
+		all = append(all, in.Variables[name].trace("Variable", name))
 	}
 	for _, name := range sorted.Keys(in.Fixed) {
-		all = append(all, trace{kind: "Fixed argument", name: name, steps: in.Fixed[name].Steps})
+		w := in.Fixed[name]
+		all = append(all, trace{"Fixed argument", name, "", []note{{"type", w.Type, true}}, w.Steps})
 	}
 	for _, name := range sorted.Keys(in.LeftOut) {
-		all = append(all, trace{kind: "Left-out variable", name: name, steps: in.LeftOut[name].Steps})
+		w := in.LeftOut[name]
+		all = append(all, trace{"Left-out variable", name, "", []note{{"type", w.Type, true}, {"default", w.defaultText, true}}, w.Steps})
+	}
+	for _, call := range sorted.Keys(in.ArgumentBlocks) {
+		b := in.ArgumentBlocks[call]
+		if len(b.Variables) == 0 {
+			all = append(all, trace{kind: "Arguments of", name: call, steps: []step{b.From}})
+		}
+		for _, name := range sorted.Keys(b.Variables) {
+			all = append(all, b.Variables[name].trace("Variable set by arguments", call+"."+name, b.From))
+		}
+	}
+	for _, name := range sorted.Keys(in.Resources) {
+		all = append(all, trace{"Resource", name, "", in.Resources[name].notes(), in.Resources[name].Steps})
 	}
 	for _, name := range sorted.Keys(in.Outputs) {
 		o := in.Outputs[name]
@@ -45,6 +52,16 @@ func (in *Interface) traces() []trace {
 		all = append(all, trace{kind: "Left-out output", name: name, steps: []step{{Kind: leftOutStep, Module: caller, Name: name, Origin: w.Origin}}})
 	}
 	return all
+}
+
+func (v *variable) trace(kind, name string, before ...step) trace {
+	notes := []note{{"type", v.Type, true}}
+	if !v.Required {
+		notes = append(notes, note{"default", v.defaultText, true})
+	} else if v.RefusedBy == nil {
+		notes = append(notes, note{"required", "true", false})
+	}
+	return trace{kind, name, v.Description, append(notes, v.summary()...), append(before, v.Steps...)}
 }
 
 // traceLine is a step, or a part of one that has source text of its own.
@@ -65,7 +82,7 @@ func (s step) lines() []traceLine {
 		n.label = "element default"
 	case defaultStep:
 		n.label += map[role]string{merged: ", merged under", super: ", read as super", ifNull: ", for null", unused: ", never used"}[s.Role]
-	case transformStep, fixedStep:
+	case transformStep, fixedStep, argumentsStep:
 		n.text = s.Name + " = " + s.Source
 	case renameStep:
 		n.label = "name below"
@@ -84,6 +101,9 @@ func (s step) lines() []traceLine {
 		n.label += " for " + s.Call
 	}
 	lines := []traceLine{{note: n, at: s.Origin}}
+	if s.Type != "" {
+		lines = append(lines, traceLine{note: note{"type", s.Type, true}, part: true})
+	}
 	if s.Message != "" {
 		lines = append(lines, traceLine{note: note{"message", s.Message, true}, part: true})
 	}

@@ -6,15 +6,13 @@ package source
 
 import (
 	"maps"
-	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/inherit"
 	"nigari/configs/tree"
-	"nigari/internal/sorted"
 )
 
 // Module is a module with its blocks found by name.
@@ -22,7 +20,8 @@ type Module struct {
 	*tree.Module
 	Called map[string]*Call
 
-	blocks map[[2]string]hcl.Blocks
+	blocks map[[2]string]hcl.Blocks // by type and labels
+	feeds  map[string]bool          // the variables whose values go into a secret
 }
 
 // Call is a module block, with or without an inherits block.
@@ -34,6 +33,9 @@ type Call struct {
 	// Arguments are those that set a variable of the callee.
 	Arguments hcl.Attributes
 
+	// From is that of the arguments block, or nil.
+	From hcl.Expression
+
 	// Each of these is nil if it is not stated.
 	Count, ForEach, Enabled *hcl.Attribute
 }
@@ -44,17 +46,21 @@ func (c *Call) String() string {
 
 // Index indexes a module and all below it.
 func Index(t *tree.Module) *Module {
-	m := &Module{Module: t, Called: map[string]*Call{}, blocks: map[[2]string]hcl.Blocks{}}
+	m := &Module{Module: t, Called: map[string]*Call{}, blocks: map[[2]string]hcl.Blocks{}, feeds: map[string]bool{}}
 	for _, b := range t.Blocks {
-		if len(b.Labels) == 1 {
-			key := [2]string{b.Type, b.Labels[0]}
-			m.blocks[key] = append(m.blocks[key], b)
-		}
+		key := [2]string{b.Type, strings.Join(b.Labels, ".")}
+		m.blocks[key] = append(m.blocks[key], b)
 	}
 	for name, child := range t.Children {
 		all := m.Attributes("module", name)
 		c := &Call{Name: name, Callee: Index(child), Arguments: all, Count: all["count"], ForEach: all["for_each"], Enabled: m.enabled(name)}
 		maps.DeleteFunc(c.Arguments, func(name string, _ *hcl.Attribute) bool { return child.Variables[name] == nil })
+		if b := t.ArgumentBlocks[name]; b != nil {
+			c.From = b.From
+			if attr := c.Arguments["arguments"]; attr != nil && attr.Range.Overlaps(b.From.Range()) {
+				delete(c.Arguments, attr.Name) // In JSON syntax the block reads as an argument.
+			}
+		}
 		m.Called[name] = c
 	}
 	for _, c := range t.Calls {
@@ -62,6 +68,7 @@ func Index(t *tree.Module) *Module {
 			m.Called[c.Name].Inherits = c
 		}
 	}
+	m.findSecrets()
 	return m
 }
 
@@ -110,74 +117,4 @@ func (m *Module) IsConst(v *inherit.Variable) bool {
 	}
 	val, _ := attr.Expr.Value(nil)
 	return val.RawEquals(cty.True) || val.RawEquals(cty.StringVal("true"))
-}
-
-// Reads returns the variables that expressions read, directly or through locals.
-func (m *Module) Reads(exprs ...hcl.Expression) []string {
-	names := map[string]bool{}
-	for _, expr := range m.WithLocals(exprs...) {
-		for _, traversal := range expr.Variables() {
-			if name := Named("var", traversal); name != "" {
-				names[name] = true
-			}
-		}
-	}
-	return sorted.Keys(names)
-}
-
-// Carried returns the variable that an argument hands on, or "". That is the one
-// that it consists of, as in bucket = var.name, or the one of its own name that
-// it transforms, as in tags = merge(var.tags, local.owner).
-func (m *Module) Carried(argument *hcl.Attribute) (name string, transformed bool) {
-	if traversal := Bare(argument.Expr); len(traversal) == 2 && Named("var", traversal) != "" {
-		return Named("var", traversal), false
-	}
-	if slices.Contains(m.Reads(argument.Expr), argument.Name) {
-		return argument.Name, true
-	}
-	return "", false
-}
-
-// Named returns the NAME in a traversal that starts with root.NAME, or "".
-func Named(root string, traversal hcl.Traversal) string {
-	if len(traversal) < 2 || traversal.RootName() != root {
-		return ""
-	}
-	return Key(traversal[1])
-}
-
-// Key returns the name in a step such as .name or ["name"], or "".
-func Key(step hcl.Traverser) string {
-	switch step := step.(type) {
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String {
-			return step.Key.AsString()
-		}
-	}
-	return ""
-}
-
-// Bare returns the reference that an expression consists of, or nil. It looks
-// through parentheses and "${…}", which change nothing.
-func Bare(expr hcl.Expression) hcl.Traversal {
-	switch e := expr.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return Bare(e.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return Bare(e.Wrapped)
-	case *hclsyntax.ScopeTraversalExpr:
-		return e.Traversal
-	case hclsyntax.Expression:
-		return nil
-	}
-	// JSON syntax does not show its parse, but its ranges do: "${ and }" are five bytes.
-	if references := expr.Variables(); len(references) == 1 {
-		inner, outer := references[0].SourceRange(), expr.Range()
-		if inner.End.Byte-inner.Start.Byte+5 == outer.End.Byte-outer.Start.Byte {
-			return references[0]
-		}
-	}
-	return nil
 }

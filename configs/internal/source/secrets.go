@@ -1,9 +1,13 @@
 package source
 
 import (
+	"maps"
+	"slices"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"nigari/configs/block"
 	"nigari/configs/inherit"
 	"nigari/configs/secrets"
 )
@@ -11,36 +15,142 @@ import (
 // Hidden stands in for whatever may hold a secret.
 const Hidden = "(sensitive)"
 
+// IsSecret reports whether a variable is sensitive or ephemeral, or feeds one that
+// is. With password = var.pw in a call, the default of var.pw is the password.
+func (m *Module) IsSecret(v *inherit.Variable) bool {
+	return v.Secret() || m.feeds[v.Name] || (v.Base != nil && m.Called[v.Call.Name].Callee.IsSecret(v.Base))
+}
+
+// findSecrets needs those of the modules below.
+func (m *Module) findSecrets() {
+	for _, v := range m.Variables {
+		if m.IsSecret(v) {
+			m.feed(v)
+		}
+	}
+	for _, c := range m.Called {
+		m.feedFrom(m.secretArguments(c))
+	}
+}
+
+func (m *Module) feed(v *inherit.Variable) {
+	if m.feeds[v.Name] {
+		return
+	}
+	if m.feeds[v.Name] = true; v.Base != nil {
+		m.Called[v.Call.Name].Callee.feed(v.Base)
+		m.feedFrom(v.Refinement.Computed())
+	}
+}
+
+func (m *Module) feedFrom(exprs []hcl.Expression) {
+	for _, name := range m.Reads(exprs...) {
+		if v := m.Variables[name]; v != nil {
+			m.feed(v)
+		}
+	}
+}
+
+// secretArguments returns the expressions with which a call gives secret values.
+func (m *Module) secretArguments(c *Call) []hcl.Expression {
+	var found []hcl.Expression
+	for name, argument := range c.Arguments {
+		if c.Callee.IsSecret(c.Callee.Variables[name]) || inherit.CallsSensitive(argument.Expr) {
+			found = append(found, argument.Expr)
+		}
+	}
+	if c.From != nil {
+		found = append(found, c.Callee.secretParts(c.From)...)
+	}
+	isEachValue := func(t hcl.Traversal) bool { return Named("each", t) == "value" }
+	if c.ForEach != nil && slices.ContainsFunc(found, func(e hcl.Expression) bool { return slices.ContainsFunc(e.Variables(), isEachValue) }) {
+		found = append(found, c.ForEach.Expr)
+	}
+	return found
+}
+
+// secretParts judges the from of a call of m: an object that is written out by
+// its attributes, and anything else as a whole.
+func (m *Module) secretParts(from hcl.Expression) []hcl.Expression {
+	var found []hcl.Expression
+	judge := func(name string, expr hcl.Expression) {
+		if m.mayBeSecret(name) || inherit.CallsSensitive(expr) {
+			found = append(found, expr)
+		}
+	}
+	items, notList := hcl.ExprList(from)
+	attributes, notObject := hcl.ExprMap(from)
+	if notList.HasErrors() && notObject.HasErrors() {
+		judge("", from)
+	}
+	for _, item := range items {
+		found = append(found, m.secretParts(item)...)
+	}
+	for _, attr := range attributes {
+		key, _ := attr.Key.Value(nil)
+		judge(Key(hcl.TraverseIndex{Key: key}), attr.Value)
+	}
+	return found
+}
+
+// mayBeSecret takes a name that is no variable's for that of any.
+func (m *Module) mayBeSecret(name string) bool {
+	if v := m.Variables[name]; v != nil {
+		return m.IsSecret(v)
+	}
+	return slices.ContainsFunc(slices.Collect(maps.Values(m.Variables)), m.IsSecret)
+}
+
 // RecordSecrets notes the secret values in a module and in all below it. Unlike
 // the ledger of diagnostics, it also covers the modules that have no flags.
 func (m *Module) RecordSecrets(ledger *secrets.Ledger) {
 	m.Module.RecordSecrets(ledger)
-	record := func(attr *hcl.Attribute, secret bool) {
-		if attr != nil && (secret || inherit.CallsSensitive(attr.Expr)) {
-			ledger.Record(secrets.Secret, m.WithLocals(attr.Expr)...)
+	record := func(exprs ...hcl.Expression) { ledger.Record(secrets.Secret, m.WithLocals(exprs...)...) }
+	for _, expr := range m.Locals {
+		if inherit.CallsSensitive(expr) {
+			record(expr)
 		}
 	}
-	for _, expr := range m.Locals {
-		record(&hcl.Attribute{Expr: expr}, false)
-	}
 	for name, o := range m.Outputs {
-		record(m.Attributes("output", name)["value"], o.Sensitive || o.Ephemeral)
+		if value := m.Attributes("output", name)["value"]; value != nil && (o.Sensitive || o.Ephemeral || inherit.CallsSensitive(value.Expr)) {
+			record(value.Expr)
+		}
 	}
-	for name, v := range m.Variables {
-		switch declared := m.Attributes("variable", name)["type"]; {
-		case !v.Secret():
-		case declared != nil:
-			ledger.Record(secrets.Secret, optionalDefaults(declared.Expr)...)
-		case v.Base != nil && v.Refinement.Type != nil:
-			ledger.Record(secrets.Secret, optionalDefaults(v.Refinement.Type.Expr)...)
+	for _, v := range m.Variables {
+		if m.IsSecret(v) {
+			record(m.valuesOf(v)...)
 		}
 	}
 	for _, c := range m.Called {
-		for name, argument := range c.Arguments {
-			record(argument, c.Callee.Variables[name].Secret())
+		if c.From != nil {
+			c.Callee.RecordFrom(ledger, m.Module.Module, c.From) // Until then all of it is suspect.
 		}
+		record(m.secretArguments(c)...)
 		c.Callee.RecordSecrets(ledger)
 	}
+}
+
+// valuesOf returns the defaults that the module itself writes for a variable.
+func (m *Module) valuesOf(v *inherit.Variable) []hcl.Expression {
+	var found []hcl.Expression
+	if v.Base == nil {
+		for _, b := range m.Declarations("variable", v.Name) {
+			found = append(found, block.ValuesIn(b.Body)...)
+		}
+		if declared := m.Attributes("variable", v.Name)["type"]; declared != nil {
+			found = append(found, optionalDefaults(declared.Expr)...)
+		}
+		return found
+	}
+	for _, d := range []*block.Default{v.Refinement.Default, v.Refinement.ElementDefault} {
+		if d != nil {
+			found = append(found, d.Expr)
+		}
+	}
+	if v.Refinement.Type != nil {
+		found = append(found, optionalDefaults(v.Refinement.Type.Expr)...)
+	}
+	return found
 }
 
 // optionalDefaults returns the second argument of each optional() in a type.

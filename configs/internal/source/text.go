@@ -10,7 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// OneLine writes an expression on one line, without its comments.
+// OneLine writes an expression on one line, without its comments. The result is
+// only to be shown: a heredoc in it is no heredoc any more.
 func OneLine(text string) string {
 	var line strings.Builder
 	for _, token := range significant(text) {

@@ -1,0 +1,81 @@
+package source
+
+import (
+	"slices"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/internal/sorted"
+)
+
+// Reads returns the variables that expressions read, directly or through locals.
+func (m *Module) Reads(exprs ...hcl.Expression) []string {
+	names := map[string]bool{}
+	for _, expr := range m.WithLocals(exprs...) {
+		for _, traversal := range expr.Variables() {
+			if name := Named("var", traversal); name != "" {
+				names[name] = true
+			}
+		}
+	}
+	return sorted.Keys(names)
+}
+
+// Carried returns the variable that an argument hands on, or "". That is the one
+// that it consists of, as in bucket = var.name, or the one of its own name that
+// it transforms, as in tags = merge(var.tags, local.owner).
+func (m *Module) Carried(argument *hcl.Attribute) (name string, transformed bool) {
+	if traversal := Bare(argument.Expr); len(traversal) == 2 && Named("var", traversal) != "" {
+		return Named("var", traversal), false
+	}
+	if slices.Contains(m.Reads(argument.Expr), argument.Name) {
+		return argument.Name, true
+	}
+	return "", false
+}
+
+// Named returns the NAME in a traversal that starts with root.NAME, or "".
+func Named(root string, traversal hcl.Traversal) string {
+	if len(traversal) < 2 || traversal.RootName() != root {
+		return ""
+	}
+	return Key(traversal[1])
+}
+
+// Key returns the name in a step such as .name or ["name"], or "".
+func Key(step hcl.Traverser) string {
+	switch step := step.(type) {
+	case hcl.TraverseAttr:
+		return step.Name
+	case hcl.TraverseIndex:
+		if step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
+			return step.Key.AsString()
+		}
+	}
+	return ""
+}
+
+// Bare returns the reference that an expression consists of, or nil. It looks
+// through parentheses and "${…}", which change nothing.
+func Bare(expr hcl.Expression) hcl.Traversal {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return Bare(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return Bare(e.Wrapped)
+	case *hclsyntax.ScopeTraversalExpr:
+		return e.Traversal
+	case hclsyntax.Expression:
+		return nil
+	}
+	// JSON syntax does not show its parse, but its ranges do: "${ and }" are five bytes.
+	if references := expr.Variables(); len(references) == 1 {
+		inner, outer := references[0].SourceRange(), expr.Range()
+		if inner.End.Byte-inner.Start.Byte+5 == outer.End.Byte-outer.Start.Byte {
+			return references[0]
+		}
+	}
+	return nil
+}
