@@ -2,16 +2,13 @@ package describe
 
 import (
 	"cmp"
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/function"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
-	"nigari/configs/report"
 	"nigari/configs/secrets"
 	"nigari/configs/steps"
 	"nigari/configs/tree"
@@ -155,46 +152,6 @@ func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
 		described.Type = typeText(r.Type.Constraint, r.Type.Defaults, secret)
 	}
 	return described
-}
-
-func (d *describer) defaultOf(v *inherit.Variable, secret bool) (defaulted, error) {
-	switch nearest := v.Layer().NearestDefault(); {
-	case v.Required():
-		return defaulted{}, nil
-	case secret:
-		return defaulted{defaultText: hidden}, nil
-	case nearest.Default.IsComputed():
-		text := sourceText(nearest.Default.Expr, false, d.files)
-		return defaulted{DefaultSource: text, defaultText: text}, nil
-	}
-	encoded, err := ctyjson.SimpleJSONValue{Value: v.Default}.MarshalJSON()
-	if err != nil {
-		return defaulted{}, fmt.Errorf("the default of variable %q at %s has no JSON form: %w", v.Name, report.Place(v.DeclRange), err)
-	}
-	return defaulted{Default: encoded, DefaultPartial: isAddedTo(v.Layer()), defaultText: valueText(v.Default)}, nil
-}
-
-// isAddedTo reports whether a layer below adds to a constant default, out of the top layer's sight.
-func isAddedTo(top *steps.Layer) bool {
-	var handed steps.Input
-	for l := top; l != nil; l = l.Below {
-		p := l.Preview(handed)
-		if p.Hidden || (l.Below != nil && l.Find(steps.Narrow) != nil && p.Err == nil && changes(l.Below, p.Handed)) {
-			return true
-		}
-		if handed = p.Handed; l.Find(steps.Transform) != nil {
-			break
-		}
-	}
-	return false
-}
-
-// changes reports whether a layer makes more of a value than its type does. A
-// layer with a type of its own hands its default down as if a caller had given it.
-func changes(l *steps.Layer, in steps.Input) bool {
-	plain := steps.Layer{Type: l.Type, TypeDefaults: l.TypeDefaults, Nullable: true}
-	with, without := l.Preview(in), plain.Preview(in)
-	return with.Err == nil && without.Err == nil && !with.Effective.RawEquals(without.Effective)
 }
 
 func (d *describer) withheld(m *source.Module, w *inherit.Withheld) (*withheld, error) {

@@ -2,7 +2,6 @@ package describe
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"nigari/configs/internal/source"
@@ -177,39 +176,4 @@ func holdsSecret(all []step) bool {
 
 func (v *variable) holdsSecret() bool {
 	return holdsSecret(v.Steps) || strings.Contains(v.Type, hidden)
-}
-
-// refinements compares what version 1.0 recorded in place of steps.
-func (c *comparer) refinements(was, is *variable) {
-	c.effects(was.refinementEffects(), is.refinementEffects())
-	if before, after := was.validations(), is.validations(); before != after {
-		impact := map[bool]impact{true: breaksCaller, false: harmless}[after > before]
-		c.Changes = append(c.Changes, change{impact, c.kind, c.name, "number of the wrappers' rules", strconv.Itoa(before), strconv.Itoa(after)})
-	}
-}
-
-func (v *variable) refinementEffects() []effect {
-	var found []effect
-	shown := !v.Required // whether the variable's default stands for the next one
-	for _, r := range v.Refinements {
-		if r.Merge {
-			found = append(found, step{}.effect("merge"))
-		}
-		if r.ElementDefaultSource != "" {
-			found = append(found, step{Source: r.ElementDefaultSource}.effect("element default"))
-		}
-		if r.Merge && r.DefaultSource != "" && !shown {
-			found = append(found, step{Source: r.DefaultSource}.effect("merged default"))
-		}
-		shown = shown && r.DefaultSource == ""
-	}
-	return found
-}
-
-func (v *variable) validations() int {
-	count := 0
-	for _, r := range v.Refinements {
-		count += r.Validations
-	}
-	return count
 }
