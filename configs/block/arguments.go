@@ -2,9 +2,11 @@ package block
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/report"
 	"nigari/experiments"
@@ -52,10 +54,19 @@ func argumentNamedArguments(call hcl.Body) *hcl.Attribute {
 }
 
 // isJSONBlock tells the block from the value of a variable named arguments, which
-// look alike in JSON syntax: the block is an object with the one property "from".
+// look alike in JSON syntax: the block is an object with the one property "from",
+// besides comments, and may stand in an array.
 func isJSONBlock(attr *hcl.Attribute) bool {
-	_, native := attr.Expr.(hclsyntax.Expression)
-	items, _ := hcl.ExprMap(attr.Expr)
+	expr := attr.Expr
+	if list, _ := hcl.ExprList(expr); len(list) == 1 {
+		expr = list[0]
+	}
+	_, native := expr.(hclsyntax.Expression)
+	items, _ := hcl.ExprMap(expr)
+	items = slices.DeleteFunc(items, func(item hcl.KeyValuePair) bool {
+		key, _ := item.Key.Value(nil)
+		return key.RawEquals(cty.StringVal("//"))
+	})
 	return !native && len(items) == 1 && hcl.ExprAsKeyword(items[0].Key) == "from"
 }
 
@@ -71,6 +82,21 @@ func RefuseArguments(call hcl.Body, mayBeVariable bool) hcl.Diagnostics {
 			"The arguments block is an experiment, which this module has not opted in to. "+experiments.ModuleArguments.HowToEnable())}
 	}
 	return nil
+}
+
+// RefuseArgumentsArgument reports an argument named arguments in a module with the
+// flag, where the callee has no such variable. It was meant to be the block.
+func RefuseArgumentsArgument(call hcl.Body) hcl.Diagnostics {
+	attr := argumentNamedArguments(call)
+	if attr == nil {
+		return nil
+	}
+	example := `"arguments": {"from": "${each.value}"}`
+	if _, native := attr.Expr.(hclsyntax.Expression); native {
+		example = "arguments { from = each.value }"
+	}
+	return hcl.Diagnostics{report.Error(attr.NameRange, "Invalid arguments block",
+		"The module has no variable named arguments. The block of that name holds one argument and no more, as in:\n    "+example)}
 }
 
 // ValuesInArguments returns the expressions in a call's arguments blocks, right or wrong.

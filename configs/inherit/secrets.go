@@ -78,6 +78,17 @@ func (m *Module) RecordArguments(ledger *secrets.Ledger, caller *Module, call hc
 	}
 }
 
+// RecordForEach notes that a call's for_each, which may be nil, holds secrets if the
+// argument of a secret variable reads each.value. name is "" for from.
+func (m *Module) RecordForEach(ledger *secrets.Ledger, caller *Module, forEach hcl.Expression, name string, argument hcl.Expression) {
+	if forEach != nil && m.mayBeSecret(name) && slices.ContainsFunc(argument.Variables(), func(read hcl.Traversal) bool {
+		attribute, _ := attributeAt(read, 1)
+		return read.RootName() == "each" && attribute != "key"
+	}) {
+		ledger.Record(secrets.Secret, caller.WithLocals(forEach)...)
+	}
+}
+
 // RecordFrom is RecordArguments for the from of an arguments block. An object that
 // is written out is judged attribute by attribute, and anything else as a whole.
 func (m *Module) RecordFrom(ledger *secrets.Ledger, caller *Module, from hcl.Expression) {

@@ -14,13 +14,17 @@ import (
 // variable is used in a module source, backend or encryption block. context
 // returns what an expression reads, or nil if static evaluation cannot tell.
 func CheckEarly(rule block.Rule, subject hcl.Range, context func(hcl.Expression) *hcl.EvalContext) *hcl.Diagnostic {
-	if ctx := context(rule.Condition); ctx == nil || !isFalse(rule.Condition, ctx) {
+	read := context(rule.Condition)
+	if read == nil || !isFalse(rule.Condition, read) {
 		return nil
 	}
 	text := ""
 	if ctx := context(rule.ErrorMessage); ctx != nil {
 		text = message(rule, ctx)
 	}
-	return report.Error(subject, "Invalid value for variable", fmt.Sprintf("%s\n\nThis was checked by the validation rule at %s.",
+	diag := report.Error(subject, "Invalid value for variable", fmt.Sprintf("%s\n\nThis was checked by the validation rule at %s.",
 		cmp.Or(text, "The condition is false. Its error message cannot be shown, because it reads a value that is secret or not known yet."), rule.DeclRange))
+	// This shows the values that it read. Being wrapped, it gets no difference, which would hold secrets too.
+	diag.Expression, diag.EvalContext = block.Wrapped{Expression: rule.Condition}, read
+	return diag
 }

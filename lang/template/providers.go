@@ -4,8 +4,21 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/zclconf/go-cty/cty"
+	"github.com/zclconf/go-cty/cty/function"
+
 	"nigari/internal/suggest"
 )
+
+// Undecided is a [Host.ProviderFunction] for a first look at a value, before any
+// provider runs. Every call is unknown, where an error could be hidden by can or try.
+func Undecided(string) (function.Function, error) {
+	return function.New(&function.Spec{
+		VarParam: &function.Parameter{Type: cty.DynamicPseudoType, AllowNull: true},
+		Type:     function.StaticReturnType(cty.DynamicPseudoType),
+		Impl:     func([]cty.Value, cty.Type) (cty.Value, error) { return cty.DynamicVal, nil },
+	}), nil
+}
 
 // UnknownProvider is the error for a provider that is not among the module's required ones.
 func UnknownProvider(name string, required []string) error {

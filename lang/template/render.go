@@ -27,7 +27,7 @@ type rendering struct {
 
 var (
 	errText        = &message{"The template is null. Give a string, which may be empty"}
-	errNoProviders = &message{"No provider runs where this template is rendered, so it cannot call a provider's function"}
+	errNoProviders = &message{"No provider runs where this template is rendered, so it cannot call a provider's function. Pass the result in through vars"}
 	errVars        = &message{"The vars must be a map or an object, such as { name = \"x\" }, or {} for none"}
 )
 

@@ -111,7 +111,7 @@ func TestMessages(t *testing.T) {
 		{"${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}", failed + `  line 1, column 3: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
     There is no function named "uper". Did you mean "upper"?
   line 1, column 20: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
-    No provider runs where this template is rendered, so it cannot call a provider's function.
+    No provider runs where this template is rendered, so it cannot call a provider's function. Pass the result in through vars.
   line 1, column 51: ${uper(cluster)} ${provider::aws::arn(cluster)} ${matrix(1)}
     This function is an experiment. To switch it on, add this line to any file of this module:
         terraform { experiments = [matrix_function] }`},

@@ -57,6 +57,12 @@ func (m *Module) checkArguments(call *ModuleCall, callee *Module) hcl.Diagnostic
 		return nil
 	}
 	callee.Interface().RecordArguments(&Secrets, m.locals(), call.Config)
+	if call.ForEach != nil {
+		arguments, _ := call.Config.JustAttributes()
+		for name, argument := range arguments {
+			callee.Interface().RecordForEach(&Secrets, m.locals(), call.ForEach, name, argument.Expr)
+		}
+	}
 	return diags.Extend(callee.Interface().CheckArguments(call.Config))
 }
 

@@ -4,6 +4,7 @@ package configs
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"slices"
 
@@ -46,9 +47,13 @@ func (m *Module) bindArguments(children map[string]*Config, diags hcl.Diagnostic
 		switch mc, callee := m.ModuleCalls[name], children[name].Module; {
 		case mc.Arguments != nil:
 			callee.Interface().RecordFrom(&Secrets, m.Interface(), mc.Arguments.From)
+			callee.Interface().RecordForEach(&Secrets, m.Interface(), mc.ForEach, "", mc.Arguments.From)
 			mc.Config = mc.Arguments.Bind(mc.Config, callee.Interface())
-		case mc.Config != nil && !diags.HasErrors() && !m.Enables(experiments.ModuleArguments):
-			diags = diags.Extend(block.RefuseArguments(mc.Config, callee.Variables["arguments"] != nil))
+		case mc.Config == nil || diags.HasErrors() || callee.Variables["arguments"] != nil:
+		case m.Enables(experiments.ModuleArguments):
+			diags = diags.Extend(block.RefuseArgumentsArgument(mc.Config))
+		default:
+			diags = diags.Extend(block.RefuseArguments(mc.Config, false))
 		}
 	}
 	return diags
@@ -68,6 +73,7 @@ func (m *Module) staticVariables(ctx context.Context, mc *ModuleCall) StaticModu
 			Module: m.StaticEvaluator.call.addr.Child(mc.Name), Subject: "var." + v.Name, DeclRange: mc.Arguments.From.Range(),
 		})
 		if diags.HasErrors() {
+			diags[0].Detail += fmt.Sprintf("\n\nAll of from must be known this early, since it may set var.%s. To avoid that, write %[1]s in the module block.", v.Name)
 			return cty.DynamicVal, diags
 		}
 		values, _ := arguments.Merge(from) // A walk reports what is wrong with it.

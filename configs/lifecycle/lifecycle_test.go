@@ -1,0 +1,51 @@
+package lifecycle
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"nigari/configs/block"
+	"nigari/configs/inherit"
+)
+
+func TestResolve(t *testing.T) {
+	base := &Module{Resources: []string{"t.own"}, Children: map[string]*Module{
+		"left": {Inherited: true, Resources: []string{"t.own", "t.both", "t.left"}, Children: map[string]*Module{
+			"db": {Resources: []string{"d.this"}},
+		}},
+		"right": {Inherited: true, Resources: []string{"t.both"}},
+		"plain": {Resources: []string{"p.this"}},
+	}}
+	for labels, want := range map[string]string{
+		"t.own":                        "t.own",
+		"module.left.t.own":            "module.left.t.own",
+		"t.left":                       "module.left.t.left",
+		"module.db.d.this":             "module.left.module.db.d.this",
+		"module.left.module.db.d.this": "module.left.module.db.d.this",
+		"t.both":                       `Two bases below module.b have t.both. Write the whole address: "module.left.t.both" or "module.right.t.both".`,
+		"p.this": `module.b, which is called at main.tf:1, has no managed resource p.this. Did you mean "module.plain.p.this"? ` +
+			"Correct the address or remove this block.",
+		"t.left module.left.t.left": "module.left.t.leftThe block at main.tf:2 names the same resource. Combine the two blocks.",
+	} {
+		source := "inherits {\n"
+		for label := range strings.FieldsSeq(labels) {
+			source += `resource "` + label + "\" {}\n"
+		}
+		file, _ := hclsyntax.ParseConfig([]byte(source+"}"), "main.tf", hcl.InitialPos)
+		call, diags := inherit.DecodeCall("b", file.Body)
+		resolved, moreDiags := Resolve(call, base)
+		var got strings.Builder
+		for _, r := range resolved {
+			got.WriteString(block.Address(r.Found, r.Name))
+		}
+		for _, diag := range diags.Extend(moreDiags) {
+			got.WriteString(diag.Detail)
+		}
+		if got.String() != want {
+			t.Errorf("%s:\n got %s\nwant %s", labels, &got, want)
+		}
+	}
+}
