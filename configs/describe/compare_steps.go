@@ -2,7 +2,6 @@ package describe
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
 	"nigari/configs/internal/source"
@@ -24,14 +23,19 @@ func (s step) effect(label string) effect {
 func (c *comparer) steps(was, is []step, withFirst bool) {
 	c.effects(valueEffects(was, withFirst), valueEffects(is, withFirst))
 	c.rules(rulesIn(was), rulesIn(is))
+	isBlock := func(s step) bool { return s.Kind == argumentsStep } // It is compared once, with its call.
+	c.locals(slices.DeleteFunc(slices.Clone(was), isBlock), is)
+	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
+		c.add(changesPlan, "name in the base", before, after)
+	}
+}
+
+func (c *comparer) locals(was, is []step) {
 	before, after := localsIn(was), localsIn(is)
 	for _, name := range sorted.Keys(after) {
 		if old, ok := before[name]; ok && !same(old.Source, after[name].Source) {
 			c.add(after[name].impact, after[name].Name, source.OneLine(old.Source), source.OneLine(after[name].Source))
 		}
-	}
-	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
-		c.add(changesPlan, "name in the base", before, after)
 	}
 }
 
@@ -162,47 +166,14 @@ func baseName(all []step) string {
 	return strings.Join(slices.Compact(names), ", ")
 }
 
+func (s step) holdsSecret() bool {
+	return strings.Contains(s.Source+s.Type, hidden) || slices.ContainsFunc(s.Locals, func(l local) bool { return l.Source == hidden })
+}
+
 func holdsSecret(all []step) bool {
-	return slices.ContainsFunc(all, func(s step) bool {
-		return s.Role != unused && (strings.Contains(s.Source, hidden) || slices.ContainsFunc(s.Locals, func(l local) bool { return l.Source == hidden }))
-	})
+	return slices.ContainsFunc(all, func(s step) bool { return s.Role != unused && s.Kind != argumentsStep && s.holdsSecret() })
 }
 
 func (v *variable) holdsSecret() bool {
 	return holdsSecret(v.Steps) || strings.Contains(v.Type, hidden)
-}
-
-// refinements compares what version 1.0 recorded in place of steps.
-func (c *comparer) refinements(was, is *variable) {
-	c.effects(was.refinementEffects(), is.refinementEffects())
-	if before, after := was.validations(), is.validations(); before != after {
-		impact := map[bool]impact{true: breaksCaller, false: harmless}[after > before]
-		c.Changes = append(c.Changes, change{impact, c.kind, c.name, "number of the wrappers' rules", strconv.Itoa(before), strconv.Itoa(after)})
-	}
-}
-
-func (v *variable) refinementEffects() []effect {
-	var found []effect
-	shown := !v.Required // whether the variable's default stands for the next one
-	for _, r := range v.Refinements {
-		if r.Merge {
-			found = append(found, step{}.effect("merge"))
-		}
-		if r.ElementDefaultSource != "" {
-			found = append(found, step{Source: r.ElementDefaultSource}.effect("element default"))
-		}
-		if r.Merge && r.DefaultSource != "" && !shown {
-			found = append(found, step{Source: r.DefaultSource}.effect("merged default"))
-		}
-		shown = shown && r.DefaultSource == ""
-	}
-	return found
-}
-
-func (v *variable) validations() int {
-	count := 0
-	for _, r := range v.Refinements {
-		count += r.Validations
-	}
-	return count
 }
