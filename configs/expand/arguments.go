@@ -158,16 +158,9 @@ func (s *spread) list() string {
 
 // checkEphemeral warns of an object that may be ephemeral as a whole, since no function takes that mark off its names.
 func (s *spread) checkEphemeral(object hclsyntax.Expression) {
-	if _, written := itemsOf(object); written {
-		return
-	}
-	for _, expr := range s.u.WithLocals(object) {
-		for _, traversal := range expr.Variables() {
-			if v := s.u.Variables[nameAfter("var", traversal)]; v != nil && v.Ephemeral || traversal.RootName() == "ephemeral" {
-				s.u.e.warn(s.From.Range(), "Arguments may all be ephemeral",
-					"In plain HCL, an object that is ephemeral as a whole makes every argument of module.%s ephemeral, and a variable that is not declared so refuses that. Write the object out, as in { token = var.secrets.token }.", s.call)
-			}
-		}
+	if _, written := itemsOf(object); !written && s.u.readsEphemeral(object) {
+		s.u.e.warn(s.From.Range(), "Arguments may all be ephemeral",
+			"In plain HCL, an object that is ephemeral as a whole makes every argument of module.%s ephemeral, and a variable that is not declared so refuses that. Write the object out, as in { token = var.secrets.token }.", s.call)
 	}
 }
 

@@ -153,6 +153,10 @@ func (e *expansion) writeFolder() (status int, said string, err error) {
 	switch {
 	case err != nil:
 		return 1, "", err
+	case change.Damaged != "":
+		e.general(hcl.DiagError, "List of written files is damaged", fmt.Sprintf(
+			"%s should list the files that an earlier run wrote, and is no such list. Restore it, or delete it with those files, but not with any state there. Nothing was written.", filepath.Join(e.out, change.Damaged)))
+		return 1, "", nil
 	case len(change.Foreign) > 0:
 		e.general(hcl.DiagError, "File in the way", fmt.Sprintf(
 			"This command did not write these in %s, and will not replace them:%s\n\nMove them away, or choose another folder. Nothing was written.", e.out, list(change.Foreign)))
@@ -164,6 +168,12 @@ func (e *expansion) writeFolder() (status int, said string, err error) {
 	}
 	if err := change.Apply(out); err != nil {
 		return 1, "", err
+	}
+	for _, name := range change.Delete {
+		if dir := filepath.Dir(name); configurationFile.MatchString(name) && dir != filepath.FromSlash(e.root.at) && exists(filepath.Join(out, dir, "terraform.tfstate")) {
+			e.general(hcl.DiagWarning, "State is left behind", fmt.Sprintf(
+				"%s holds state, and the root module is now in %s. Move the state there before the next plan, or that plan creates everything again.", filepath.Join(e.out, dir), filepath.Join(e.out, e.root.at)))
+		}
 	}
 	if len(change.Edited) > 0 {
 		e.general(hcl.DiagWarning, "Edits in the output were replaced", fmt.Sprintf(

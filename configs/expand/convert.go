@@ -4,6 +4,7 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -49,6 +50,22 @@ func (v *variable) convert(ty cty.Type, defaults *typeexpr.Defaults, t term.Term
 	return term.Reference("module."+h.name+".value", term.Shape{})
 }
 
+// explain returns a comment for each of the roundabout forms that generated text uses.
+func explain(text string) []string {
+	var comments []string
+	for _, form := range [][2]string{
+		{" ? 1 : 0]", "[a, b][c ? 1 : 0] is c ? b : a, without mixing the types or the sensitivity of a and b."},
+		{"nonsensitive(sensitive(", "nonsensitive(sensitive(c)) keeps a test of a secret from making the result secret."},
+		{"can(length([", "can(length([x])) is can(x), but known even while x is not."},
+		{"true ? ", "true ? x : y is x with the type of y."},
+	} {
+		if strings.Contains(text, form[0]) {
+			comments = append(comments, comment(form[1]))
+		}
+	}
+	return comments
+}
+
 // valueBlocks returns the generated locals and the calls of the helpers, and writes those.
 func (u *unit) valueBlocks() []string {
 	var blocks, lines []string
@@ -56,7 +73,7 @@ func (u *unit) valueBlocks() []string {
 		lines = append(lines, "\n"+local.Name+" = "+local.Value)
 	}
 	if len(lines) > 0 {
-		blocks = append(blocks, block("locals", lines...))
+		blocks = append(blocks, commented(explain(strings.Join(lines, "\n")), block("locals", lines...)))
 	}
 	dir := unique(helpersFolder, func(name string) bool { return exists(filepath.Join(u.real, name)) })
 	for _, h := range u.helpers {

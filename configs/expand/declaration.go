@@ -180,6 +180,9 @@ func (v *variable) block() string {
 	lines.flags(v.Sensitive, v.Ephemeral, v.Deprecated)
 
 	notes := slices.Clone(v.u.comments[v.Call][[2]string{"variable", v.Base.Name}])
+	if own := v.layer.Find(steps.Default); own != nil && own.Default.IsComputed() {
+		notes = append(notes, comment("Null stands for a computed default, which the locals of this module supply."))
+	}
 	if d.ty == cty.DynamicPseudoType && v.Type != d.ty {
 		notes = append(notes, comment("The value is held to its type, "+v.Type.FriendlyNameForConstraint()+", once the defaults are in it."))
 	}

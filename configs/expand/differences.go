@@ -105,9 +105,11 @@ func (u *unit) checkPaths(name string, text []byte) {
 	}
 	for _, found := range leavesFolder.FindAllString(string(text), -1) {
 		target := filepath.Join(u.real, strings.TrimPrefix(found, "${path.module}"))
-		copied := slices.ContainsFunc(u.e.units, func(other *unit) bool { return folder.Contains(other.real, target) })
+		copied := slices.ContainsFunc(u.e.units, func(other *unit) bool {
+			return (other.from == nil) == (u.from == nil) && folder.Contains(other.real, target) // The root's folder holds the installed ones.
+		})
 		if !copied && (!u.e.inPlace || u.from != nil) {
-			u.e.general(hcl.DiagWarning, "File outside the modules is not copied", name+" names "+found+", which is in no module's folder. Copy it to the same place beside the expanded module.")
+			u.e.general(hcl.DiagWarning, "File outside the modules is not copied", name+" names "+found+", which is in no module's folder. The expanded module fails if it reads that. Copy it to the same place, seen from "+relative(u.e.root.at, u.at)+".")
 		}
 	}
 }

@@ -161,7 +161,14 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 		loaded[u.at] = true
 	}
 	hasSecrets := slices.ContainsFunc(slices.Collect(maps.Values(e.root.Variables)), (*inherit.Variable).Secret)
+	var private []string
 	for _, name := range sorted.Keys(files) {
+		holds := func(u *unit) bool { return folder.Contains(u.real, files[name].Source) }
+		if secretName.MatchString(path.Base(name)) {
+			private = append(private, relative(e.root.at, name))
+		} else if !folder.Contains(e.top, files[name].Source) && !slices.ContainsFunc(units, holds) {
+			private = append(private, relative(e.root.at, name)+", through a link that leaves the modules")
+		}
 		if hasSecrets && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
 			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
 				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", relative(e.root.at, name)))
@@ -171,6 +178,10 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 				"%s uses experiments, but no module block leads to it, so the copy still needs Nigari. Run this command in that folder too.", relative(e.root.at, name)))
 		}
 	}
+	if len(private) > 0 {
+		e.general(hcl.DiagWarning, "Files that may be private are copied", fmt.Sprintf(
+			"These are copied with the modules, whether or not Git ignores them:%s\n\nLook at them before you publish the result, or expand a clean checkout.", list(private)))
+	}
 	for _, u := range units {
 		u.addTo(files)
 	}
@@ -179,6 +190,7 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 
 var (
 	configurationFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
+	secretName        = regexp.MustCompile(`(?i)^(\.env(rc|\..*)?|\.netrc|\.terraformrc|\.tofurc|id_(rsa|ecdsa|ed25519)|credentials.*|.*\.(env|pem|key|p12|pfx|jks|tfrc))$`)
 	optIn             = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|module_arguments|_crossref|template_function|matrix_function)`)
 )
 

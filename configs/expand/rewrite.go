@@ -21,7 +21,7 @@ func (u *unit) rewrite(e source.Expression) []source.Edit {
 func (u *unit) rewriteWith(e source.Expression, super string) []source.Edit {
 	var edits []source.Edit
 	for _, traversal := range e.Node.Variables() {
-		if v := u.byName[nameAfter("var", traversal)]; v != nil && v.read() != v.given().Text {
+		if v := u.byName[nameAfter("var", traversal)]; v != nil && isAttribute(traversal[1]) && v.read() != v.given().Text {
 			edits = append(edits, source.Replace(traversal[:2].SourceRange(), v.read()))
 		} else if super != "" && traversal.RootName() == "super" {
 			edits = append(edits, source.Replace(traversal[0].SourceRange(), super))
@@ -43,6 +43,12 @@ func (u *unit) rewriteWith(e source.Expression, super string) []source.Edit {
 		}
 	}
 	return edits
+}
+
+// isAttribute tells var.a from var["a"], which is an error and must stay one.
+func isAttribute(step hcl.Traverser) bool {
+	_, ok := step.(hcl.TraverseAttr)
+	return ok
 }
 
 // callsIn returns the function calls in an expression, each before those in its arguments.

@@ -51,6 +51,19 @@ func (u *unit) resolve(e source.Expression) source.Expression {
 	return e
 }
 
+// readsEphemeral reports whether an expression reads an ephemeral variable or resource, or one of the other roots.
+func (u *unit) readsEphemeral(expr hcl.Expression, others ...string) bool {
+	for _, expr := range u.WithLocals(expr) {
+		for _, traversal := range expr.Variables() {
+			root := traversal.RootName()
+			if v := u.Variables[nameAfter("var", traversal)]; v != nil && v.Ephemeral || root == "ephemeral" || slices.Contains(others, root) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // nameAfter returns x for ROOT.x and ROOT["x"], and else "".
 func nameAfter(root string, traversal hcl.Traversal) string {
 	if traversal.RootName() != root || len(traversal) < 2 {

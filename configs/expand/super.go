@@ -60,9 +60,21 @@ func (v *variable) writeRevealed() {
 		}
 		o := &output{name: v.revealed[key], extra: true}
 		o.lines = settings{"description = " + term.Quote("For a wrapper of this module: a default of "+v.Name+", in a list of one."), "value = " + value}
-		o.lines.flags(false, v.Ephemeral, "")
+		o.lines.flags(false, v.Ephemeral && v.down(key.depth).mayBeEphemeral(key.kind), "")
 		v.u.outputs = append(v.u.outputs, o)
 	}
+}
+
+// mayBeEphemeral reports whether one of this layer's defaults may read an ephemeral value.
+// Terraform refuses an ephemeral output whose value is not, so that gets a warning.
+func (v *variable) mayBeEphemeral(kind steps.Kind) bool {
+	step := v.layer.Find(kind)
+	if !v.u.readsEphemeral(step.Default.Expr, "module", "super") {
+		return false
+	}
+	v.u.e.warn(step.Range, "Terraform may lack this feature",
+		"This default reaches the wrapper above through an ephemeral output. Some releases of Terraform refuse that unless the value is ephemeral too.")
+	return true
 }
 
 // fromBelow returns the list that the base reveals.

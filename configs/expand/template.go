@@ -3,6 +3,7 @@ package expand
 import (
 	"maps"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ func (c functionCall) template() []source.Edit {
 		return nil
 	}
 	text, vars := args[0], args[1]
+	c.refuseLoneReturn()
 	if inlined, ok := c.inlineTemplate(vars); ok {
 		return c.replace(inlined)
 	}
@@ -42,8 +44,21 @@ func (c functionCall) template() []source.Edit {
 	return c.replace("[for " + name + " in [{ text = " + text + " }] : templatestring(" + name + ".text, " + vars + ")][0]")
 }
 
-// inlineTemplate writes a known template that calls a provider's function as a string of the
-// module, since stock's templatestring and templatefile have no such functions:
+var afterLoneReturn = regexp.MustCompile(`(?s)\r([^\n].*)?[$%]\{`)
+
+// refuseLoneReturn stops at a known template of which hcl would render only the start.
+func (c functionCall) refuseLoneReturn() {
+	if val, parsed := c.readTemplate(false); parsed != nil {
+		if text, _ := val.Unmark(); afterLoneReturn.MatchString(text.AsString()) {
+			c.u.e.refuse(c.Range(), "Template has a lone carriage return",
+				"Stock does not render what follows a carriage return without a line feed. Pass that character in vars, or end the lines with line feeds.")
+		}
+	}
+}
+
+// inlineTemplate writes a known template as a string of the module. Scanners can follow that,
+// and it can call a provider's function, which stock's templatestring and templatefile cannot.
+// A template that is not written in the call, and calls none, stays where it is.
 //
 //	[for vars in [{ a = var.a }] : "${provider::test::shout(vars.a)}"][0]
 func (c functionCall) inlineTemplate(vars string) (string, bool) {
@@ -51,7 +66,8 @@ func (c functionCall) inlineTemplate(vars string) (string, bool) {
 		return "", false
 	}
 	val, parsed := c.readTemplate(false)
-	if parsed == nil || val.IsMarked() || !slices.ContainsFunc(callsIn(parsed), callsProvider) {
+	_, inCall := constantOf(c.Args[0])
+	if parsed == nil || val.IsMarked() || !inCall && !slices.ContainsFunc(callsIn(parsed), callsProvider) {
 		return "", false
 	}
 	c.refuseCalls(parsed, callsExperiment)
@@ -98,7 +114,7 @@ func (c functionCall) checkTemplate() bool {
 		}
 	} else {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
-			"This becomes templatestring or templatefile, which give the same text or fail. Unlike template, they fail if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. "+
+			"This becomes templatestring or templatefile, which nearly always give the same text or fail. Unlike template, they fail if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. They do not render what follows a lone carriage return. "+
 				"They may also take the mark of a sensitive value that the text does not read, and Terraform's want a string as the result.")
 	}
 	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })

@@ -89,6 +89,10 @@ func (u *unit) expand() {
 	}
 	for _, f := range u.Files {
 		if file := u.file(f.Name); file.Changed() {
+			if info, err := os.Lstat(f.Name); err == nil && info.Mode()&fs.ModeSymlink != 0 && u.e.inPlace && !u.isCopy() {
+				u.e.general(hcl.DiagWarning, "Link is replaced by a file",
+					f.Name+" is a symbolic link, and becomes a file with the expanded text. The file that it leads to stays as it is, and later changes there no longer reach this module.")
+			}
 			u.written[filepath.Base(f.Name)] = folder.File{Bytes: file.Bytes(), Mode: modeOf(f.Name)}
 		}
 	}

@@ -27,7 +27,7 @@ func (u *unit) wholeReads() map[string]hcl.Range {
 			}
 			for _, traversal := range expr.Variables() {
 				name := nameAfter("module", traversal)
-				if name != "" && !slices.ContainsFunc(traversal[2:], func(step hcl.Traverser) bool { _, ok := step.(hcl.TraverseAttr); return ok }) &&
+				if name != "" && !slices.ContainsFunc(traversal[2:], isAttribute) &&
 					!picksOutput(expr, traversal) {
 					u.whole[name] = traversal.SourceRange()
 				}

@@ -26,7 +26,7 @@ func contents(t *testing.T, dir string) map[string]string {
 	return found
 }
 
-func file(text string) File { return File{[]byte(text), 0o644} }
+func file(text string) File { return File{Bytes: []byte(text), Mode: 0o644} }
 
 func update(t *testing.T, dir string, want Tree) {
 	t.Helper()

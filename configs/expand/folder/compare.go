@@ -29,6 +29,7 @@ type Change struct {
 	Write  Tree
 	Delete []string
 
+	Damaged   string   // the list of an earlier run's files, if it cannot be read
 	Foreign   []string // in the way, and not written by an earlier run
 	Edited    []string // written by an earlier run, changed since, and in Write
 	Abandoned []string // the same, but no longer wanted: these stay
@@ -44,7 +45,7 @@ func Compare(dir string, want Tree) (*Change, error) {
 	var old manifest
 	oldList, err := os.ReadFile(filepath.Join(dir, manifestName))
 	if err == nil && (json.Unmarshal(oldList, &old) != nil || old.Files == nil) {
-		return &Change{Foreign: []string{manifestName}}, nil
+		return &Change{Damaged: manifestName}, nil
 	} else if err != nil && !os.IsNotExist(err) {
 		return nil, err
 	}
@@ -86,7 +87,7 @@ func Compare(dir string, want Tree) (*Change, error) {
 	c.Foreign = slices.Compact(c.Foreign)
 	newList, err := json.MarshalIndent(list, "", "  ")
 	if newList = append(newList, '\n'); !bytes.Equal(newList, oldList) {
-		c.Write[manifestName] = File{newList, 0o644}
+		c.Write[manifestName] = File{Bytes: newList, Mode: 0o644}
 	}
 	return c, err
 }
@@ -113,5 +114,5 @@ func (c *Change) read(dir, name string) (file *File, obstacle string, err error)
 	if err != nil {
 		return nil, "", err
 	}
-	return &File{text, info.Mode().Perm()}, "", nil
+	return &File{Bytes: text, Mode: info.Mode().Perm()}, "", nil
 }

@@ -18,6 +18,8 @@ import (
 type File struct {
 	Bytes []byte
 	Mode  fs.FileMode
+
+	Source string // where a copied file really is, with links followed
 }
 
 // Tree holds files by their paths, which have slashes and stay inside it.
@@ -64,8 +66,11 @@ func (t Tree) copy(above []string, at string, skip func(string) bool) error {
 			if err != nil {
 				return err
 			}
+			if name, err = filepath.EvalSymlinks(name); err != nil {
+				return err
+			}
 			if !isStateOrPlan(text) {
-				t[target] = File{text, info.Mode().Perm()}
+				t[target] = File{Bytes: text, Mode: info.Mode().Perm(), Source: name}
 			}
 		}
 	}
@@ -105,8 +110,11 @@ func Real(name string) (string, error) {
 		parent, err := Real(filepath.Dir(filepath.Clean(name)))
 		return filepath.Join(parent, filepath.Base(name)), err
 	}
-	if err != nil || filepath.IsAbs(real) {
-		return real, err
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", name, err)
+	}
+	if filepath.IsAbs(real) {
+		return real, nil
 	}
 	here, err := os.Getwd()
 	if err == nil {
