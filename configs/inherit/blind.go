@@ -77,6 +77,11 @@ func (v *Variable) blindRead(blind *steps.Blind, read hcl.Range) *hcl.Diagnostic
 	return report.Warning(read, "Variable is computed in a layer below", problem+"\n\n"+fix)
 }
 
+// ReadVariables returns the names of the variables that the module's source text reads.
+func (m *Module) ReadVariables() []string {
+	return sorted.Keys(m.variableReads())
+}
+
 // variableReads returns where the module reads each variable, in order of place.
 func (m *Module) variableReads() map[string][]hcl.Range {
 	reads := map[string][]hcl.Range{}

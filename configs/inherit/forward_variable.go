@@ -13,7 +13,7 @@ import (
 func (c *Call) Body() hcl.Body {
 	forwards := hcl.Attributes{}
 	for name, v := range c.inherited {
-		attr := hcl.Attribute{Name: name, Expr: &Forward{v}, Range: c.DeclRange, NameRange: c.DeclRange}
+		attr := hcl.Attribute{Name: name, Expr: &Forward{Variable: v}, Range: c.DeclRange, NameRange: c.DeclRange}
 		if written := c.Arguments[name]; written != nil {
 			attr = *written
 			attr.Expr = &Transform{written.Expr, v}
@@ -29,6 +29,9 @@ func (c *Call) Body() hcl.Body {
 // no expression can say "unset".
 type Forward struct {
 	Variable *Variable
+
+	// Past counts the layers between Variable's and the base, where a graph has no nodes for them.
+	Past int
 }
 
 func (e *Forward) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
@@ -36,6 +39,9 @@ func (e *Forward) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 }
 
 func (e *Forward) Variables() []hcl.Traversal {
+	if e.Past > 0 {
+		return nil // The variable is not the calling module's.
+	}
 	return []hcl.Traversal{{
 		hcl.TraverseRoot{Name: "var", SrcRange: e.Range()},
 		hcl.TraverseAttr{Name: e.Variable.Name, SrcRange: e.Range()},

@@ -37,7 +37,8 @@ func (n *nodeModuleVariable) isForwarded() bool {
 }
 
 func (n *nodeModuleVariable) evalForwarded(evalCtx EvalContext) (cty.Value, error) {
-	in := chainsOf(evalCtx).get(n.Addr.Module.Parent().InputVariable(n.Expr.(*inherit.Forward).Variable.Name)).handed
+	forward := n.Expr.(*inherit.Forward)
+	in := chainsOf(evalCtx).get(n.Addr.Module[:len(n.Addr.Module)-1-forward.Past].InputVariable(forward.Variable.Name)).handed
 	raw := &InputValue{Value: in.Value, SourceType: ValueFromConfig, SourceRange: tfdiags.SourceRangeFromHCL(in.Origin.Range)}
 	val, diags := acceptChainInput(evalCtx, n.Addr, raw, n.Config, in)
 	return val, diags.ErrWithWarnings()

@@ -3,6 +3,7 @@
 package configs
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -14,13 +15,17 @@ import (
 
 // Lean is a configuration without the values that need no node in a graph.
 type Lean struct {
-	// Variables lacks Unset. Outputs lacks the inherited outputs that nothing
+	// Variables lacks Unset, and the layers that a Bypass goes past. Outputs lacks the inherited outputs that nothing
 	// reads, which cannot fail. Neither is fit for anything but making those nodes.
 	Variables, Outputs *Config
 
 	// Unset are the variables of wrappers and their bases that no caller sets, and
 	// no layer refines or checks. Each has its default in every instance.
 	Unset map[*Variable]bool
+
+	// Bypasses holds an argument for each base's variable that can take its value
+	// straight from the outermost wrapper.
+	Bypasses map[*Variable]*inherit.Forward
 }
 
 // leanNotes is what a module keeps for that.
@@ -48,7 +53,10 @@ func (c *Config) Lean() *Lean {
 	notes.once.Do(func() {
 		notes.lean.Unset = map[*Variable]bool{}
 		c.findUnset(notes.lean.Unset)
-		notes.lean.Variables = c.withoutVariables(nil, notes.lean.Unset)
+		nodeless := maps.Clone(notes.lean.Unset)
+		notes.lean.Bypasses = map[*Variable]*inherit.Forward{}
+		c.findBypasses(nodeless, notes.lean.Bypasses)
+		notes.lean.Variables = c.withoutVariables(nil, nodeless)
 		notes.lean.Outputs = c.withOutputs(nil)
 	})
 	return &notes.lean
@@ -74,6 +82,50 @@ func (c *Config) findUnset(unset map[*Variable]bool) {
 		}
 		child.findUnset(unset)
 	}
+}
+
+// findBypasses follows each variable that no layer refines down from its outermost
+// wrapper. That one has converted it, so the layers between have nothing left to do,
+// unless one of them reads it.
+func (c *Config) findBypasses(nodeless map[*Variable]bool, bypasses map[*Variable]*inherit.Forward) {
+	read := map[*Config][]string{}
+	c.DeepEach(func(top *Config) {
+		if len(top.Module.InheritingCalls()) == 0 || top.needsAllVariables() {
+			return
+		}
+		for _, v := range top.Module.Variables {
+			if v.Inherited == nil || nodeless[v] || !v.Inherited.IsPassedThrough() || !top.isOutermost(v) {
+				continue
+			}
+			var between []*Variable
+			at, layer := top.Children[v.Inherited.Call.Name], v.Inherited.Base
+			for ; layer.Base != nil && layer.IsPassedThrough(); at, layer = at.Children[layer.Call.Name], layer.Base {
+				if _, known := read[at]; !known {
+					read[at] = at.Module.Interface().ReadVariables()
+				}
+				if _, isRead := slices.BinarySearch(read[at], layer.Name); isRead {
+					break
+				}
+				between = append(between, at.Module.Variables[layer.Name])
+			}
+			if layer.Base != nil || len(between) == 0 {
+				continue
+			}
+			bypasses[at.Module.Variables[layer.Name]] = &inherit.Forward{Variable: v.Inherited, Past: len(between)}
+			for _, skipped := range between {
+				nodeless[skipped] = true
+			}
+		}
+	})
+}
+
+// isOutermost reports whether no wrapper hands a variable down to this one.
+func (c *Config) isOutermost(v *Variable) bool {
+	if c.Parent == nil {
+		return true
+	}
+	call := c.Parent.Module.ModuleCalls[c.Path[len(c.Path)-1]]
+	return call == nil || call.Inherits == nil || call.Inherits.Inherited(v.Name) == nil
 }
 
 // isIdle reports whether an unset variable leaves no layer anything to do.
@@ -107,17 +159,17 @@ func (c *Config) needsAllVariables() bool {
 	})
 }
 
-func (c *Config) withoutVariables(parent *Config, unset map[*Variable]bool) *Config {
+func (c *Config) withoutVariables(parent *Config, nodeless map[*Variable]bool) *Config {
 	lean, module := *c, *c.Module
 	lean.Parent, lean.Module, lean.Children = parent, &module, map[string]*Config{}
 	module.Variables = map[string]*Variable{}
 	for name, v := range c.Module.Variables {
-		if !unset[v] {
+		if !nodeless[v] {
 			module.Variables[name] = v
 		}
 	}
 	for name, child := range c.Children {
-		lean.Children[name] = child.withoutVariables(&lean, unset)
+		lean.Children[name] = child.withoutVariables(&lean, nodeless)
 	}
 	return &lean
 }

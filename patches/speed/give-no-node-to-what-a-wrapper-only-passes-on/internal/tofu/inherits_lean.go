@@ -3,13 +3,17 @@
 package tofu
 
 import (
+	"context"
 	"slices"
 	"sync"
+
+	"nigari/configs/inherit"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/opentofu/opentofu/internal/addrs"
 	"github.com/opentofu/opentofu/internal/configs"
+	"github.com/opentofu/opentofu/internal/dag"
 )
 
 func init() {
@@ -27,7 +31,7 @@ func withLeanWrappers(steps []GraphTransformer) []GraphTransformer {
 		switch step := step.(type) {
 		case *ModuleVariableTransformer:
 			if lean := step.Config.Lean(); lean != nil {
-				steps[i] = &ModuleVariableTransformer{Config: lean.Variables}
+				steps[i] = leanVariables{lean}
 			}
 		case *OutputTransformer:
 			if lean := step.Config.Lean(); lean != nil && !tested {
@@ -38,6 +42,35 @@ func withLeanWrappers(steps []GraphTransformer) []GraphTransformer {
 		}
 	}
 	return steps
+}
+
+// leanVariables stands in for ModuleVariableTransformer.
+type leanVariables struct {
+	*configs.Lean
+}
+
+func (t leanVariables) Transform(ctx context.Context, g *Graph) error {
+	if err := (&ModuleVariableTransformer{Config: t.Variables}).Transform(ctx, g); err != nil || len(t.Bypasses) == 0 {
+		return err
+	}
+	outermost := map[*inherit.Variable]dag.Vertex{}
+	var inputs []*nodeExpandModuleVariable
+	for _, v := range g.Vertices() {
+		switch n := v.(type) {
+		case *nodeVariableReference:
+			outermost[n.Config.Inherited] = n
+		case *nodeExpandModuleVariable:
+			if t.Bypasses[n.Config] != nil {
+				inputs = append(inputs, n)
+			}
+		}
+	}
+	for _, input := range inputs {
+		bypass := t.Bypasses[input.Config]
+		input.Expr = bypass
+		g.Connect(dag.BasicEdge(input, outermost[bypass.Variable]))
+	}
+	return nil
 }
 
 // unsetValues is the walk's slot for the variables that have no nodes. It

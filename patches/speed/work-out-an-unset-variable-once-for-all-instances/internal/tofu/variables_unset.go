@@ -75,7 +75,7 @@ func (n *nodeExpandModuleVariable) shareDefault(evalCtx EvalContext) bool {
 	}
 	c := evalCtx.(*BuiltinEvalContext)
 	if forward, ok := n.Expr.(*inherit.Forward); ok {
-		if !c.isShared(n.Module.Parent(), forward.Variable.Name) {
+		if !c.isShared(n.Module[:len(n.Module)-1-forward.Past], forward.Variable.Name) {
 			return false
 		}
 	} else if n.isSetInAnyInstance(evalCtx) || !handsDownNothing(n.Config) {
