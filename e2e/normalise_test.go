@@ -42,7 +42,7 @@ var (
 	// A cycle is listed from any of its nodes.
 	cycle = regexp.MustCompile(`Cycle: ((?:[^"\\]|\\.)*)`)
 	// A deposed object gets eight random digits.
-	deposedKey = regexp.MustCompile(`(deposed(?: object)?(?:": ?"| ))[0-9a-f]{8}`)
+	deposedKey = regexp.MustCompile(`(deposed(?: object|_key)?(?:": ?"| ))[0-9a-f]{8}`)
 )
 
 func withoutChance(text []byte) []byte { return deposedKey.ReplaceAll(text, []byte("${1}KEY")) }
@@ -78,6 +78,7 @@ func stateJSON(t *testing.T, text []byte) []string {
 	var state map[string]json.RawMessage
 	decode(t, withoutChance(text), &state)
 	delete(state, "lineage")
+	delete(state, "serial") // After some failed applies it differs between two runs of stock.
 	return members(t, state)
 }
 
