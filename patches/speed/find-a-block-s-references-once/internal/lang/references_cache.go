@@ -3,8 +3,10 @@
 package lang
 
 import (
+	"reflect"
 	"slices"
 	"sync"
+	"unsafe"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -17,20 +19,26 @@ import (
 // tree nor a schema changes once it is made.
 var knownTraversals sync.Map
 
+// blockKey is the same for a block in all calls of one module. Each has its own
+// copy of the body, but they share the parser's map of its attributes.
 type blockKey struct {
-	body   *hclsyntax.Body
-	schema *configschema.Block
+	attributes unsafe.Pointer
+	source     hcl.Range
+	schema     *configschema.Block
 }
 
 // traversalsInBlock returns the variables of a block, and then its provider functions.
 func traversalsInBlock(body hcl.Body, schema *configschema.Block) []hcl.Traversal {
-	native, isNative := body.(*hclsyntax.Body)
-	if known, ok := knownTraversals.Load(blockKey{native, schema}); ok {
+	key := blockKey{schema: schema}
+	if native, ok := body.(*hclsyntax.Body); ok {
+		key.attributes, key.source = reflect.ValueOf(native.Attributes).UnsafePointer(), native.SrcRange
+	}
+	if known, ok := knownTraversals.Load(key); ok {
 		return known.([]hcl.Traversal)
 	}
 	found := slices.Concat(blocktoattr.ExpandedVariables(body, schema), filterProviderFunctions(blocktoattr.ExpandedFunctions(body, schema)))
-	if isNative {
-		knownTraversals.Store(blockKey{native, schema}, found)
+	if key.attributes != nil {
+		knownTraversals.Store(key, found)
 	}
 	return found
 }

@@ -10,7 +10,7 @@ import (
 
 // outputIndex finds the positions of changes in Changes.Outputs.
 type outputIndex struct {
-	byCall map[callKey]map[string]positions // by the output's name
+	byCall map[callKey]callOutputs
 	size   int
 }
 
@@ -19,49 +19,57 @@ type callKey struct {
 	parent, name string
 }
 
-// positions are those of one output, in each instance of a call.
-type positions map[addrs.InstanceKey][]int
+// callOutputs holds the positions for each instance of a call, by the output's name.
+type callOutputs map[addrs.InstanceKey]map[string][]int
 
-func keysOf(addr addrs.AbsOutputValue) (callKey, string, addrs.InstanceKey) {
-	if addr.Module.IsRoot() {
-		return callKey{}, addr.OutputValue.Name, addrs.NoKey
+func keysOf(module addrs.ModuleInstance) (callKey, addrs.InstanceKey) {
+	if module.IsRoot() {
+		return callKey{}, addrs.NoKey
 	}
-	parent, call := addr.Module.CallInstance()
-	return callKey{parent.String(), call.Call.Name}, addr.OutputValue.Name, call.Key
+	parent, call := module.CallInstance()
+	return callKey{parent.String(), call.Call.Name}, call.Key
 }
 
 // outputs returns the index, after adding what was appended since its last use.
 // The caller holds the lock.
-func (cs *ChangesSync) outputs() map[callKey]map[string]positions {
+func (cs *ChangesSync) outputs() map[callKey]callOutputs {
 	index := &cs.index
 	if index.byCall == nil || index.size > len(cs.changes.Outputs) {
-		*index = outputIndex{byCall: map[callKey]map[string]positions{}}
+		*index = outputIndex{byCall: map[callKey]callOutputs{}}
 	}
 	for ; index.size < len(cs.changes.Outputs); index.size++ {
-		call, name, key := keysOf(cs.changes.Outputs[index.size].Addr)
+		addr := cs.changes.Outputs[index.size].Addr
+		call, key := keysOf(addr.Module)
 		if index.byCall[call] == nil {
-			index.byCall[call] = map[string]positions{}
+			index.byCall[call] = callOutputs{}
 		}
-		if index.byCall[call][name] == nil {
-			index.byCall[call][name] = positions{}
+		if index.byCall[call][key] == nil {
+			index.byCall[call][key] = map[string][]int{}
 		}
-		index.byCall[call][name][key] = append(index.byCall[call][name][key], index.size)
+		byName := index.byCall[call][key]
+		byName[addr.OutputValue.Name] = append(byName[addr.OutputValue.Name], index.size)
 	}
 	return index.byCall
 }
 
+func (cs *ChangesSync) outputsOf(module addrs.ModuleInstance) map[string][]int {
+	call, key := keysOf(module)
+	return cs.outputs()[call][key]
+}
+
 func (cs *ChangesSync) outputValue(addr addrs.AbsOutputValue) *OutputChangeSrc {
-	call, name, key := keysOf(addr)
-	if found := cs.outputs()[call][name][key]; len(found) > 0 {
-		return cs.changes.Outputs[found[0]]
+	if positions := cs.outputsOf(addr.Module)[addr.OutputValue.Name]; len(positions) > 0 {
+		return cs.changes.Outputs[positions[0]]
 	}
 	return nil
 }
 
 func (cs *ChangesSync) outputValues(parent addrs.ModuleInstance, module addrs.ModuleCall) []*OutputChangeSrc {
 	var found []*OutputChangeSrc
-	for _, each := range cs.outputs()[callKey{parent.String(), module.Name}] {
-		found = cs.appendOutputs(found, each)
+	for _, byName := range cs.outputs()[callKey{parent.String(), module.Name}] {
+		for _, positions := range byName {
+			found = cs.appendOutputs(found, positions)
+		}
 	}
 	return found
 }
@@ -70,14 +78,16 @@ func (cs *ChangesSync) outputValues(parent addrs.ModuleInstance, module addrs.Mo
 func (cs *ChangesSync) GetOutputChangesNamed(parent addrs.ModuleInstance, module addrs.ModuleCall, name string) []*OutputChangeSrc {
 	cs.lock.Lock()
 	defer cs.lock.Unlock()
-	return cs.appendOutputs(nil, cs.outputs()[callKey{parent.String(), module.Name}][name])
+	var found []*OutputChangeSrc
+	for _, byName := range cs.outputs()[callKey{parent.String(), module.Name}] {
+		found = cs.appendOutputs(found, byName[name])
+	}
+	return found
 }
 
-func (cs *ChangesSync) appendOutputs(found []*OutputChangeSrc, all positions) []*OutputChangeSrc {
-	for _, inInstance := range all {
-		for _, position := range inInstance {
-			found = append(found, cs.changes.Outputs[position])
-		}
+func (cs *ChangesSync) appendOutputs(found []*OutputChangeSrc, positions []int) []*OutputChangeSrc {
+	for _, position := range positions {
+		found = append(found, cs.changes.Outputs[position])
 	}
 	return found
 }
@@ -85,19 +95,17 @@ func (cs *ChangesSync) appendOutputs(found []*OutputChangeSrc, all positions) []
 // removeOutput fills the gap with the last change. Their order means nothing,
 // as it is that in which parallel nodes finished.
 func (cs *ChangesSync) removeOutput(addr addrs.AbsOutputValue) {
-	byCall := cs.outputs()
-	call, name, key := keysOf(addr)
-	found := byCall[call][name][key]
-	if len(found) == 0 {
+	byName := cs.outputsOf(addr.Module)
+	positions := byName[addr.OutputValue.Name]
+	if len(positions) == 0 {
 		return
 	}
-	byCall[call][name][key] = found[1:]
+	byName[addr.OutputValue.Name] = positions[1:]
 
-	all, gap := cs.changes.Outputs, found[0]
+	all, gap := cs.changes.Outputs, positions[0]
 	last := len(all) - 1
 	if gap != last {
-		call, name, key = keysOf(all[last].Addr)
-		moved := byCall[call][name][key]
+		moved := cs.outputsOf(all[last].Addr.Module)[all[last].Addr.OutputValue.Name]
 		moved[slices.Index(moved, last)], all[gap] = gap, all[last]
 	}
 	cs.changes.Outputs, cs.index.size = all[:last], last

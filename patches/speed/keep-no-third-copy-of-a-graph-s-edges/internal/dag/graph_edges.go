@@ -1,0 +1,22 @@
+// SPDX-License-Identifier: MPL-2.0
+
+package dag
+
+// allEdges makes the edges from the sets of each vertex's neighbours, which hold them already.
+func (g *Graph) allEdges() []Edge {
+	var edges []Edge
+	for target, sources := range g.upEdges {
+		for code, source := range sources {
+			edges = append(edges, BasicEdge(source, g.downEdges[code][target]))
+		}
+	}
+	return edges
+}
+
+func (g *Graph) edgeSet() Set {
+	edges := Set{}
+	for _, edge := range g.allEdges() {
+		edges.Add(edge)
+	}
+	return edges
+}
