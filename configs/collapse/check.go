@@ -147,9 +147,6 @@ func changedVariable(c *copied, was, is *inherit.Variable) string {
 		}
 		base := is.Base.Layer()
 		if before.Err == nil && !c.transformed && !sameResult(base.Preview(steps.Input{Value: before.Effective}), base.Preview(after.Handed)) {
-			if before.Effective.IsNull() && is.Refinement.Type != nil {
-				return "null, which the base gets with the narrower type, into one without"
-			}
 			return "value in the base"
 		}
 	}
