@@ -16,7 +16,7 @@ var coreSuites = []string{
 	"./internal/addrs/...", "./internal/backend/local/...", "./internal/checks/...", "./internal/command/...",
 	"./internal/configs/...", "./internal/dag/...", "./internal/initwd/...", "./internal/instances/...",
 	"./internal/lang/...", "./internal/logging/...", "./internal/moduletest/...", "./internal/plans/...",
-	"./internal/plugin/convert", "./internal/plugin6/convert",
+	"./internal/plugin/convert", "./internal/plugin6/convert", "./internal/plugins",
 	"./internal/refactoring/...", "./internal/repl/...", "./internal/states/...", "./internal/tofu/...", "./cmd/tofu/...",
 }
 
