@@ -1,6 +1,8 @@
 package inherit
 
 import (
+	"maps"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
@@ -11,16 +13,22 @@ import (
 // Body returns the arguments of the call: those written and, once the wrapper
 // is resolved, a [Forward] or [Transform] for each variable that it inherits.
 func (c *Call) Body() hcl.Body {
-	forwards := hcl.Attributes{}
-	for name, v := range c.inherited {
-		attr := hcl.Attribute{Name: name, Expr: &Forward{Variable: v}, Range: c.DeclRange, NameRange: c.DeclRange}
-		if written := c.Arguments[name]; written != nil {
-			attr = *written
-			attr.Expr = &Transform{written.Expr, v}
-		}
-		forwards[name] = &attr
+	inherited := c.inherited
+	if len(inherited) == 0 {
+		inherited = nil // This body is not to see what Resolve adds.
 	}
-	return block.WithAttributes(c.body, forwards)
+	return block.WithAttributesOf(c.body, maps.Keys(inherited), func(name string) *hcl.Attribute {
+		v := inherited[name]
+		if v == nil {
+			return nil
+		}
+		if written := c.Arguments[name]; written != nil {
+			attr := *written
+			attr.Expr = &Transform{written.Expr, v}
+			return &attr
+		}
+		return &hcl.Attribute{Name: name, Expr: &Forward{Variable: v}, Range: c.DeclRange, NameRange: c.DeclRange}
+	})
 }
 
 // Forward is the argument that hands an inherited variable to the base. It

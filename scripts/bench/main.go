@@ -99,7 +99,7 @@ func main() {
 	flag.StringVar(&vpc.dir, "vpc", "", "a folder that holds the AWS VPC module")
 	flag.StringVar(&vpc.mirror, "mirror", "", "the absolute path of a filesystem mirror that holds the AWS provider")
 	flag.Parse()
-	if err := run(&meter{max(*runs, 1), map[[2]string]cost{}}, *only, *write, vpc); err != nil {
+	if err := run(&meter{max(*runs, 1), map[[2]string][]cost{}}, *only, *write, vpc); err != nil {
 		fmt.Fprintln(os.Stderr, "error:", err)
 		os.Exit(1)
 	}
@@ -132,6 +132,13 @@ func run(m *meter, only, write string, vpc realModule) error {
 	}
 	if write != "" {
 		return writeWorkloads(rows, write)
+	}
+	var subjects []subject
+	for _, r := range rows {
+		subjects = append(subjects, r.nigari, r.reference)
+	}
+	if err := m.sample(subjects); err != nil {
+		return err
 	}
 	report := "| Workload | Against | CPU seconds | Result | Peak MB |\n|---|---|---|---|---|\n"
 	for _, r := range rows {

@@ -25,28 +25,45 @@ type cost struct {
 	megabytes float64 // at the peak
 }
 
-// meter measures each subject once, however many rows need it.
+// meter runs each subject the same number of times, however many rows need it.
 type meter struct {
-	runs  int
-	costs map[[2]string]cost
+	runs    int
+	samples map[[2]string][]cost
 }
 
-func (m *meter) measure(s subject) (cost, error) {
-	key := [2]string{s.binary, s.name}
-	if known, ok := m.costs[key]; ok {
-		return known, nil
-	}
-	fmt.Fprintln(os.Stderr, "Measuring", filepath.Base(s.binary), "on", s.name)
-	var seconds, megabytes []float64
-	for range m.runs {
-		c, err := s.runOnce()
-		if err != nil {
-			return cost{}, err
+// sample takes the subjects in turn, round after round, so that a machine whose
+// speed drifts weighs on both sides of a row.
+func (m *meter) sample(subjects []subject) error {
+	for round := range m.runs {
+		for _, s := range subjects {
+			if len(m.samples[s.key()]) > round {
+				continue
+			}
+			fmt.Fprintf(os.Stderr, "Run %d of %d: %s on %s\n", round+1, m.runs, filepath.Base(s.binary), s.name)
+			c, err := s.runOnce()
+			if err != nil {
+				return err
+			}
+			m.samples[s.key()] = append(m.samples[s.key()], c)
 		}
+	}
+	return nil
+}
+
+func (s subject) key() [2]string {
+	return [2]string{s.binary, s.name}
+}
+
+// measure samples the subject, unless that is done.
+func (m *meter) measure(s subject) (cost, error) {
+	if err := m.sample([]subject{s}); err != nil {
+		return cost{}, err
+	}
+	var seconds, megabytes []float64
+	for _, c := range m.samples[s.key()] {
 		seconds, megabytes = append(seconds, c.seconds), append(megabytes, c.megabytes)
 	}
-	m.costs[key] = cost{median(seconds), median(megabytes)}
-	return m.costs[key], nil
+	return cost{median(seconds), median(megabytes)}, nil
 }
 
 func median(values []float64) float64 {

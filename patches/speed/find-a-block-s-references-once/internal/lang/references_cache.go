@@ -11,13 +11,17 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/opentofu/opentofu/internal/addrs"
 	"github.com/opentofu/opentofu/internal/configs/configschema"
 	"github.com/opentofu/opentofu/internal/lang/blocktoattr"
+	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// knownTraversals holds a []hcl.Traversal for each blockKey. Neither a syntax
-// tree nor a schema changes once it is made.
-var knownTraversals sync.Map
+// Neither a syntax tree nor a schema changes once it is made, and all calls of a module share the parser's tree.
+var (
+	blockReferences      referenceCache[blockKey]
+	expressionReferences referenceCache[parsed]
+)
 
 // blockKey is the same for a block in all calls of one module. Each has its own
 // copy of the body, but they share the parser's map of its attributes.
@@ -27,18 +31,61 @@ type blockKey struct {
 	schema     *configschema.Block
 }
 
-// traversalsInBlock returns the variables of a block, and then its provider functions.
-func traversalsInBlock(body hcl.Body, schema *configschema.Block) []hcl.Traversal {
-	key := blockKey{schema: schema}
-	if native, ok := body.(*hclsyntax.Body); ok {
-		key.attributes, key.source = reflect.ValueOf(native.Attributes).UnsafePointer(), native.SrcRange
+// referencesInBlock returns those to variables, and then those to provider functions.
+func referencesInBlock(parseRef ParseRef, body hcl.Body, schema *configschema.Block) ([]*addrs.Reference, tfdiags.Diagnostics) {
+	find := func() []hcl.Traversal {
+		return slices.Concat(blocktoattr.ExpandedVariables(body, schema), filterProviderFunctions(blocktoattr.ExpandedFunctions(body, schema)))
 	}
-	if known, ok := knownTraversals.Load(key); ok {
-		return known.([]hcl.Traversal)
+	if native, ok := body.(*hclsyntax.Body); ok && native.Attributes != nil {
+		return blockReferences.get(blockKey{reflect.ValueOf(native.Attributes).UnsafePointer(), native.SrcRange, schema}, parseRef, find)
 	}
-	found := slices.Concat(blocktoattr.ExpandedVariables(body, schema), filterProviderFunctions(blocktoattr.ExpandedFunctions(body, schema)))
-	if key.attributes != nil {
-		knownTraversals.Store(key, found)
+	return References(parseRef, find())
+}
+
+// parsed is a node of the parser's tree.
+type parsed interface {
+	hclsyntax.Expression
+	Functions() []hcl.Traversal
+}
+
+var syntaxPackage = reflect.TypeFor[hclsyntax.Body]().PkgPath()
+
+// asParsed is false for JSON, and for a type that only embeds a node.
+func asParsed(expr hcl.Expression) (parsed, bool) {
+	node, ok := expr.(parsed)
+	ty := reflect.TypeOf(expr)
+	return node, ok && ty.Kind() == reflect.Pointer && ty.Elem().PkgPath() == syntaxPackage
+}
+
+func referencesInParsed(parseRef ParseRef, node parsed) ([]*addrs.Reference, tfdiags.Diagnostics) {
+	return expressionReferences.get(node, parseRef, func() []hcl.Traversal {
+		return slices.Concat(node.Variables(), filterProviderFunctions(node.Functions()))
+	})
+}
+
+// referenceCache holds what addrs.ParseRef made of each key's traversals, if it had nothing to report.
+type referenceCache[K comparable] struct {
+	known sync.Map // of []*addrs.Reference
+}
+
+// get returns copies, because some callers change a reference.
+func (c *referenceCache[K]) get(key K, parseRef ParseRef, find func() []hcl.Traversal) ([]*addrs.Reference, tfdiags.Diagnostics) {
+	if reflect.ValueOf(parseRef).Pointer() != reflect.ValueOf(addrs.ParseRef).Pointer() {
+		return References(parseRef, find()) // A test's scope has more names.
 	}
-	return found
+	known, ok := c.known.Load(key)
+	if !ok {
+		refs, diags := References(parseRef, find())
+		if len(diags) > 0 {
+			return refs, diags
+		}
+		known, _ = c.known.LoadOrStore(key, refs)
+	}
+	refs := slices.Clone(known.([]*addrs.Reference))
+	copies := make([]addrs.Reference, len(refs))
+	for i, ref := range refs {
+		copies[i] = *ref
+		refs[i] = &copies[i]
+	}
+	return refs, nil
 }

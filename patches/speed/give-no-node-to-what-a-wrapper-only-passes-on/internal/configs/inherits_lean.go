@@ -67,21 +67,27 @@ func (c *Config) findUnset(unset map[*Variable]bool) {
 	for name, child := range c.Children {
 		call := c.Module.ModuleCalls[name]
 		if (call.Inherits != nil || len(child.Module.InheritingCalls()) > 0) && !child.needsAllVariables() {
-			arguments, _ := call.Config.JustAttributes()
+			arguments := sync.OnceValues(call.Config.JustAttributes)
 			for _, v := range child.Module.Variables {
-				var forward *inherit.Forward
-				if argument := arguments[v.Name]; argument != nil {
-					if forward, _ = argument.Expr.(*inherit.Forward); forward == nil {
-						continue
+				if forwarder := call.forwarder(v.Name); forwarder != nil {
+					if unset[c.Module.Variables[forwarder.Name]] {
+						unset[v] = true
 					}
-				}
-				if (forward != nil && unset[c.Module.Variables[forward.Variable.Name]]) || (forward == nil && v.isIdle() && (v.Inherited != nil || call.Inherits != nil)) {
+				} else if given, _ := arguments(); given[v.Name] == nil && v.isIdle() && (v.Inherited != nil || call.Inherits != nil) {
 					unset[v] = true
 				}
 			}
 		}
 		child.findUnset(unset)
 	}
+}
+
+// forwarder returns the wrapper's variable that the call hands, with no argument, to this one of its base.
+func (mc *ModuleCall) forwarder(name string) *inherit.Variable {
+	if mc.Inherits == nil || mc.Inherits.Arguments[name] != nil {
+		return nil
+	}
+	return mc.Inherits.Inherited(name)
 }
 
 // findBypasses follows each variable that no layer refines down from its outermost
