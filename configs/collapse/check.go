@@ -10,6 +10,7 @@ import (
 
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
 	"nigari/configs/tree"
 	"nigari/internal/sorted"
@@ -88,8 +89,8 @@ func received(call *source.Call, name string, sources map[string]*hcl.File) stri
 		return "var." + call.Inherits.Inherited(name).Name
 	}
 	expr := call.Arguments[name].Expr
-	if traversal := source.Bare(expr); len(traversal) == 2 && source.Named("var", traversal) != "" {
-		return "var." + source.Named("var", traversal)
+	if traversal := source.Bare(expr); len(traversal) == 2 && traverse.NameAfter("var", traversal) != "" {
+		return "var." + traverse.NameAfter("var", traversal)
 	}
 	rng := expr.Range()
 	return source.Normal(string(rng.SliceBytes(sources[rng.Filename].Bytes)), "")

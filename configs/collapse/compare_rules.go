@@ -8,6 +8,7 @@ import (
 	"nigari/configs/block"
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
 )
 
@@ -47,7 +48,7 @@ func (w *wrapper) ruleKey(rule block.Rule, variable string) string {
 }
 
 func readsOnlyItself(step steps.Step) bool {
-	return !slices.ContainsFunc(references(step.Rule), func(t hcl.Traversal) bool { return source.Named("var", t) != step.Layer.Name })
+	return !slices.ContainsFunc(references(step.Rule), func(t hcl.Traversal) bool { return traverse.NameAfter("var", t) != step.Layer.Name })
 }
 
 func references(rule block.Rule) []hcl.Traversal {
@@ -57,7 +58,7 @@ func references(rule block.Rule) []hcl.Traversal {
 // seesTheSame reports whether all else that a rule reads has the same value in the base.
 func (w *wrapper) seesTheSame(rule block.Rule, variable string) bool {
 	return !slices.ContainsFunc(references(rule), func(t hcl.Traversal) bool {
-		name := source.Named("var", t)
+		name := traverse.NameAfter("var", t)
 		if name == variable {
 			return false
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"nigari/configs/internal/source"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
 	"nigari/internal/sorted"
 )
@@ -143,24 +144,24 @@ func onePer(copies []*copied, key func(*copied) string) []*copied {
 // inheriting would give it, or "".
 func (w *wrapper) passedOn(expr hcl.Expression) string {
 	isCall := func(traversal hcl.Traversal) bool {
-		return len(traversal) == 2 && source.Named("module", traversal) == w.call.Name
+		return len(traversal) == 2 && traverse.NameAfter("module", traversal) == w.call.Name
 	}
 	switch e := expr.(type) {
 	case *hclsyntax.SplatExpr: // module.base[*].id
 		each, ok := e.Each.(*hclsyntax.RelativeTraversalExpr)
 		if ok && w.call.Count != nil && isCall(source.Bare(e.Source)) && each.Source == hclsyntax.Expression(e.Item) && len(each.Traversal) == 1 {
-			return source.Key(each.Traversal[0])
+			return traverse.Name(each.Traversal[0])
 		}
 	case *hclsyntax.ForExpr: // { for k, m in module.base : k => m.id }
 		if w.call.ForEach == nil || e.KeyExpr == nil || e.CondExpr != nil || e.Group || !isCall(source.Bare(e.CollExpr)) {
 			return ""
 		}
 		if key, value := source.Bare(e.KeyExpr), source.Bare(e.ValExpr); len(key) == 1 && key.RootName() == e.KeyVar && len(value) == 2 {
-			return source.Named(e.ValVar, value)
+			return traverse.NameAfter(e.ValVar, value)
 		}
 	default:
 		if traversal := source.Bare(expr); len(traversal) == 3 && isCall(traversal[:2]) && w.call.Count == nil && w.call.ForEach == nil {
-			return source.Key(traversal[2])
+			return traverse.Name(traversal[2])
 		}
 	}
 	return ""

@@ -5,8 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/internal/traverse"
 	"nigari/internal/sorted"
 )
 
@@ -15,7 +15,7 @@ func (m *Module) Reads(exprs ...hcl.Expression) []string {
 	names := map[string]bool{}
 	for _, expr := range m.WithLocals(exprs...) {
 		for _, traversal := range expr.Variables() {
-			if name := Named("var", traversal); name != "" {
+			if name := traverse.NameAfter("var", traversal); name != "" {
 				names[name] = true
 			}
 		}
@@ -27,34 +27,13 @@ func (m *Module) Reads(exprs ...hcl.Expression) []string {
 // that it consists of, as in bucket = var.name, or the one of its own name that
 // it transforms, as in tags = merge(var.tags, local.owner).
 func (m *Module) Carried(argument *hcl.Attribute) (name string, transformed bool) {
-	if traversal := Bare(argument.Expr); len(traversal) == 2 && Named("var", traversal) != "" {
-		return Named("var", traversal), false
+	if traversal := Bare(argument.Expr); len(traversal) == 2 && traverse.NameAfter("var", traversal) != "" {
+		return traverse.NameAfter("var", traversal), false
 	}
 	if slices.Contains(m.Reads(argument.Expr), argument.Name) {
 		return argument.Name, true
 	}
 	return "", false
-}
-
-// Named returns the NAME in a traversal that starts with root.NAME, or "".
-func Named(root string, traversal hcl.Traversal) string {
-	if len(traversal) < 2 || traversal.RootName() != root {
-		return ""
-	}
-	return Key(traversal[1])
-}
-
-// Key returns the name in a step such as .name or ["name"], or "".
-func Key(step hcl.Traverser) string {
-	switch step := step.(type) {
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String && step.Key.IsKnown() && !step.Key.IsNull() {
-			return step.Key.AsString()
-		}
-	}
-	return ""
 }
 
 // Bare returns the reference that an expression consists of, or nil. It looks
@@ -79,3 +58,6 @@ func Bare(expr hcl.Expression) hcl.Traversal {
 	}
 	return nil
 }
+
+// Named and Key are [traverse.NameAfter] and [traverse.Name].
+var Named, Key = traverse.NameAfter, traverse.Name

@@ -9,6 +9,7 @@ import (
 
 	"nigari/configs/block"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/secrets"
 )
 
@@ -62,7 +63,7 @@ func (m *Module) secretArguments(c *Call) []hcl.Expression {
 	if c.From != nil {
 		found = append(found, c.Callee.secretParts(c.From)...)
 	}
-	isEachValue := func(t hcl.Traversal) bool { return Named("each", t) == "value" }
+	isEachValue := func(t hcl.Traversal) bool { return traverse.NameAfter("each", t) == "value" }
 	if c.ForEach != nil && slices.ContainsFunc(found, func(e hcl.Expression) bool { return slices.ContainsFunc(e.Variables(), isEachValue) }) {
 		found = append(found, c.ForEach.Expr)
 	}
@@ -88,7 +89,7 @@ func (m *Module) secretParts(from hcl.Expression) []hcl.Expression {
 	}
 	for _, attr := range attributes {
 		key, _ := attr.Key.Value(nil)
-		judge(Key(hcl.TraverseIndex{Key: key}), attr.Value)
+		judge(traverse.Name(hcl.TraverseIndex{Key: key}), attr.Value)
 	}
 	return found
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"nigari/configs/block"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
 	"nigari/internal/sorted"
 	"nigari/internal/suggest"
@@ -70,7 +71,7 @@ func (m *Module) CheckReferences() hcl.Diagnostics {
 // undeclared returns the error for a reference, if any. call is the one in whose arguments it stands, or nil.
 func (m *Module) undeclared(traversal hcl.Traversal, call *Call) (summary, detail string) {
 	root := traversal.RootName()
-	name := Named(root, traversal)
+	name := traverse.NameAfter(root, traversal)
 	lacks := func(noun, name string, others []string) string {
 		return fmt.Sprintf("This module has no %s %q.%s Correct the name, or declare the %s.", noun, name, suggest.Sentence(name, others), noun)
 	}
@@ -101,7 +102,7 @@ func (m *Module) undeclared(traversal hcl.Traversal, call *Call) (summary, detai
 	default:
 		kind, address := "resource", root+"."+name
 		if len(traversal) > 2 && (root == "data" || root == "ephemeral" || root == "resource") {
-			kind, address = root, name+"."+Key(traversal[2])
+			kind, address = root, name+"."+traverse.Name(traversal[2])
 		}
 		if name == "" {
 			return "Invalid reference", fmt.Sprintf("%s names nothing in this module. Write var.%[1]s for a variable, local.%[1]s for a local, or quotes for a string.", root)
@@ -173,12 +174,12 @@ func (m *Module) checkOutputs(expr hcl.Expression, calls cty.Value) hcl.Diagnost
 
 func (m *Module) explainOutput(expr hcl.Expression, diag *hcl.Diagnostic) string {
 	for _, traversal := range expr.Variables() {
-		c := m.Called[Named("module", traversal)]
+		c := m.Called[traverse.NameAfter("module", traversal)]
 		if c == nil {
 			continue
 		}
 		for _, step := range traversal[2:] {
-			if name := Key(step); step.SourceRange() == *diag.Subject && c.Callee.Outputs[name] == nil {
+			if name := traverse.Name(step); step.SourceRange() == *diag.Subject && c.Callee.Outputs[name] == nil {
 				return fmt.Sprintf("%s has no output %q.%s Correct the name, or remove this reference.", c, name, suggest.Sentence(name, sorted.Keys(c.Callee.Outputs)))
 			}
 		}
