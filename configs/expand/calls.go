@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -9,7 +8,6 @@ import (
 
 	nested "nigari/configs/block"
 	"nigari/configs/expand/source"
-	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
 	"nigari/experiments"
 	"nigari/internal/sorted"
@@ -52,50 +50,6 @@ func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comm
 	}
 	inside := u.expression(spread.From).CommentsOutside(nil)
 	return slices.DeleteFunc(comments, func(text string) bool { return slices.Contains(inside, text) })
-}
-
-// pointAt edits a call's source and version, and returns a version that it lacks.
-func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
-	child, called, from := u.Children[name], u.called[name], argument(blocks, "source")
-	set := func(attr *hcl.Attribute, text string) {
-		if len(attr.Expr.Variables()) > 0 {
-			u.e.warn(attr.Range, "Argument is fixed in the expanded module",
-				"This %s depends on a variable, and the expanded module is written for the one that is installed, %s. For another, install that and expand again.", attr.Name, origin(child))
-		}
-		u.pinned[attr.Range] = true
-		u.file(attr.Range.Filename).Set(attr.Expr, term.Quote(text))
-	}
-	varies := len(from.Expr.Variables()) > 0 && (u.copiesInterface(name) || called != nil && len(called.additions) > 0)
-	if called != nil {
-		way := relative(u.at, called.at)
-		if varies || !child.Local || path.Clean(child.Source) != way {
-			if !strings.HasPrefix(way+"/", "../") {
-				way = "./" + way
-			} else if way == ".." {
-				way += "/"
-			}
-			set(from, way)
-		}
-		for _, block := range blocks {
-			if version := source.Attributes(block.Body)["version"]; version != nil && !child.Local {
-				u.pinned[version.Range] = true
-				u.fileOf(block).Remove(version.Range)
-			}
-		}
-		return nil
-	}
-	if varies {
-		u.e.warn(from.Range, "Source of a base depends on a variable",
-			"The variables and outputs are copied from the module that is installed, %s, and may not fit another. For another, install that and expand again.", origin(child))
-	}
-	switch version := argument(blocks, "version"); {
-	case !u.copiesInterface(name) || child.Version == "":
-	case version != nil:
-		set(version, child.Version)
-	default:
-		return []source.Argument{{Name: "version", Value: term.Quote(child.Version)}}
-	}
-	return nil
 }
 
 // switched returns the enabled argument of a call, or nil.

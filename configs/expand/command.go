@@ -56,6 +56,7 @@ Options:
 type options struct {
 	out                   string
 	check, inPlace, moved bool
+	movedAsked            bool // -moved was given
 }
 
 func parseOptions(args []string) (options, string) {
@@ -76,6 +77,7 @@ func parseOptions(args []string) (options, string) {
 	case o.check && o.inPlace:
 		return o, "-check compares with the folder that -out names, so it cannot go with -in-place."
 	}
+	o.movedAsked = o.moved
 	return o, ""
 }
 

@@ -1,8 +1,6 @@
 package expand
 
 import (
-	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -75,15 +73,14 @@ func (u *unit) valueBlocks() []string {
 	if len(lines) > 0 {
 		blocks = append(blocks, commented(explain(strings.Join(lines, "\n")), block("locals", lines...)))
 	}
-	dir := unique(helpersFolder, func(name string) bool { return exists(filepath.Join(u.real, name)) })
 	for _, h := range u.helpers {
-		blocks = append(blocks, commented([]string{comment("Gives " + h.of.Name + " its type, which only a variable block can do.")},
-			block("module "+term.Quote(h.name), "source = "+term.Quote("./"+path.Join(dir, h.name)), "value = "+h.value)))
 		in := settings{"description = " + term.Quote("The value to convert."), "type = " + h.typeText}
 		out := settings{"description = " + term.Quote("The value, with its type and that type's defaults."), "value = var.value"}
 		in.flags(h.of.Sensitive, h.of.Ephemeral, "")
 		out.flags(h.of.Sensitive, h.of.Ephemeral, "")
-		u.write(path.Join(dir, h.name, "main.tf"), []string{block(`variable "value"`, in...), block(`output "value"`, out...)})
+		dir := u.writeModule(helpersFolder, h.name, []string{block(`variable "value"`, in...), block(`output "value"`, out...)})
+		blocks = append(blocks, commented([]string{comment("Gives " + h.of.Name + " its type, which only a variable block can do.")},
+			block("module "+term.Quote(h.name), "source = "+term.Quote(dir), "value = "+h.value)))
 	}
 	return blocks
 }

@@ -9,14 +9,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/folder"
 	"nigari/configs/expand/source"
 )
 
 var (
-	testFile     = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
-	testedName   = regexp.MustCompile(`\bvar\.([\w-]+)|\b(template|matrix)\(`)
-	leavesFolder = regexp.MustCompile(`\$\{path\.module\}/\.\./[^"$]*`)
+	testFile   = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
+	testedName = regexp.MustCompile(`\bvar\.([\w-]+)|\b(template|matrix)\(`)
 )
 
 // checkTests warns of the tests, which are copied as they are, that can tell the difference.
@@ -91,25 +89,6 @@ func (u *unit) checkPortability() {
 		}
 		if deprecates {
 			u.e.warn(c.DeclRange, "Terraform may lack this feature", "A variable or output that is inherited here is deprecated, and older releases of Terraform refuse that argument.")
-		}
-	}
-}
-
-func (u *unit) checkPaths(name string, text []byte) {
-	if u.isCopy() && strings.Contains(string(text), "path.module") {
-		module := u.Dir
-		if u.from != nil {
-			module = origin(u.from.entry)
-		}
-		u.e.general(hcl.DiagWarning, "Copied module has another path", "The module "+module+" is copied to "+relative(u.e.root.at, u.at)+", and reads path.module. If it keeps that path in an argument, the plan shows a change.")
-	}
-	for _, found := range leavesFolder.FindAllString(string(text), -1) {
-		target := filepath.Join(u.real, strings.TrimPrefix(found, "${path.module}"))
-		copied := slices.ContainsFunc(u.e.units, func(other *unit) bool {
-			return (other.from == nil) == (u.from == nil) && folder.Contains(other.real, target) // The root's folder holds the installed ones.
-		})
-		if !copied && (!u.e.inPlace || u.from != nil) {
-			u.e.general(hcl.DiagWarning, "File outside the modules is not copied", name+" names "+found+", which is in no module's folder. The expanded module fails if it reads that. Copy it to the same place, seen from "+relative(u.e.root.at, u.at)+".")
 		}
 	}
 }

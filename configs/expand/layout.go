@@ -28,6 +28,7 @@ func (e *expansion) layOut(root *tree.Module) (err error) {
 	if e.root, err = e.visit(root, nil, nil); err != nil {
 		return err
 	}
+	e.root.isRoot = true
 	dirs := map[*remote][]string{}
 	for _, u := range e.units {
 		dirs[u.from] = append(dirs[u.from], u.real)

@@ -25,7 +25,7 @@ func (u *unit) forwardOutputs() {
 		for _, name := range sorted.Keys(c.Base.Outputs) {
 			if o := u.Outputs[c.OutputName(name)]; o != nil && o.Call == c && o.Base.Name == name {
 				inherited = append(inherited, o)
-			} else if u == u.e.root && o == nil && c.Base.Outputs[name].Ephemeral && c.Outputs.Selects(name) {
+			} else if u.isRoot && o == nil && c.Base.Outputs[name].Ephemeral && c.Outputs.Selects(name) {
 				u.e.warn(c.DeclRange, "Ephemeral output is left out",
 					"This module is expanded as a root module, which cannot have the ephemeral output %q. If others are to call it, expand a root module that calls it.", name)
 			}

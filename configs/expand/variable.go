@@ -78,6 +78,13 @@ func (v *variable) askBelow() {
 	}
 }
 
+// isAsked reports whether a wrapper above has made this module's plain HCL differ from what it would be alone.
+func (u *unit) isAsked() bool {
+	return slices.ContainsFunc(u.variables, func(v *variable) bool {
+		return v.mergeSwitch != "" || v.settledSwitch != "" || v.marked && !v.Sensitive || len(v.revealed) > 0
+	})
+}
+
 func (v *variable) passMergeDown(merging bool) {
 	if v.leavesMergeToBelow(merging) {
 		if v.below.mergeSwitch == "" {

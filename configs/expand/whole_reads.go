@@ -68,7 +68,7 @@ func onlyAttributesOf(name string, expr hcl.Expression) bool {
 
 // showsAllOutputs reports whether one more output of this module would be seen.
 func (u *unit) showsAllOutputs() bool {
-	return u == u.e.root || slices.ContainsFunc(u.e.units, func(caller *unit) bool {
+	return u.isRoot || slices.ContainsFunc(u.e.units, func(caller *unit) bool {
 		for name, called := range caller.called {
 			if called == u && caller.wholeReads()[name].Filename != "" {
 				return true
