@@ -10,8 +10,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	nested "nigari/configs/block"
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
+	"nigari/configs/internal/traverse"
 	"nigari/internal/sorted"
 )
 
@@ -28,7 +29,7 @@ type spread struct {
 	u    *unit
 	call string
 
-	defaults, objects, values source.Argument
+	defaults, objects, values editor.Argument
 	static                    bool // the callee reads one of the variables as it loads
 }
 
@@ -40,7 +41,7 @@ func (u *unit) spreadArguments() {
 		picked, withoutDefault := s.readCallee()
 		values := s.writeLocals(withoutDefault)
 		for _, name := range picked {
-			u.arguments[call] = append(u.arguments[call], source.Argument{Name: name, Value: values + "." + name})
+			u.arguments[call] = append(u.arguments[call], editor.Argument{Name: name, Value: values + "." + name})
 		}
 		u.spreads = append(u.spreads, s)
 	}
@@ -146,7 +147,7 @@ func (s *spread) list() string {
 	case *hclsyntax.ObjectConsExpr:
 		return "[" + text + "]"
 	case *hclsyntax.ScopeTraversalExpr:
-		if v := u.Variables[nameAfter("var", node.Traversal)]; v != nil && len(node.Traversal) == 2 && (v.Type.IsObjectType() || v.Type.IsMapType()) {
+		if v := u.Variables[traverse.NameAfter("var", node.Traversal)]; v != nil && len(node.Traversal) == 2 && (v.Type.IsObjectType() || v.Type.IsMapType()) {
 			return "[" + text + "]"
 		}
 	}
@@ -193,8 +194,8 @@ tobool("module.%s%s has no variable named ${join(", ", wrong)}") if %s
 ][0]`, s.defaults.Name, objects, term.Holds("keys(object)"), term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"))
 }
 
-func (s *spread) locals() []source.Argument {
-	return []source.Argument{s.defaults, s.objects, s.values}
+func (s *spread) locals() []editor.Argument {
+	return []editor.Argument{s.defaults, s.objects, s.values}
 }
 
 func (u *unit) spreadBlocks() []string {

@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	nested "nigari/configs/block"
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/inherit"
 	"nigari/experiments"
 	"nigari/internal/sorted"
@@ -44,7 +44,7 @@ func (u *unit) removeNested(blocks hcl.Blocks, name string) {
 // commentsBeside returns those in an arguments block, but for those in from, which go where that goes.
 func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comments []string) {
 	for _, block := range blocks {
-		for _, inner := range source.Nested(block.Body, "arguments") {
+		for _, inner := range editor.Nested(block.Body, "arguments") {
 			comments = u.fileOf(block).Comments(inner)[[2]string{}] // The last block counts.
 		}
 	}
@@ -56,7 +56,7 @@ func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comm
 func (u *unit) switched(call string) *hcl.Attribute {
 	var lifecycles hcl.Blocks
 	for _, block := range u.declarations("module", call) {
-		lifecycles = append(lifecycles, source.Nested(block.Body, "lifecycle")...)
+		lifecycles = append(lifecycles, editor.Nested(block.Body, "lifecycle")...)
 	}
 	return argument(lifecycles, "enabled")
 }
@@ -77,7 +77,7 @@ func (u *unit) refuseHandovers(c *inherit.Call) {
 // removeFlags takes Nigari's keywords out of each experiments argument.
 func (u *unit) removeFlags() {
 	for _, block := range u.e.blocks(u.Module) {
-		attr := source.Attributes(block.Body)["experiments"]
+		attr := editor.Attributes(block.Body)["experiments"]
 		if attr == nil || (block.Type != "terraform" && block.Type != "language") {
 			continue
 		}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 )
 
 var (
@@ -52,7 +52,7 @@ func (u *unit) checkPortability() {
 		u.checkPaths(f.Name, f.Bytes)
 	}
 	for _, block := range u.e.blocks(u.Module) {
-		attrs := source.Attributes(block.Body)
+		attrs := editor.Attributes(block.Body)
 		switch block.Type {
 		case "language":
 			if attr := attrs["experiments"]; attr == nil || !u.fileOf(block).HoldsOnly(block, attr) {
@@ -64,7 +64,7 @@ func (u *unit) checkPortability() {
 					lacks(expr.Range(), "references in a backend", "give this with -backend-config")
 				}
 			}
-			for _, encryption := range source.Nested(block.Body, "encryption") {
+			for _, encryption := range editor.Nested(block.Body, "encryption") {
 				lacks(encryption.DefRange, "the encryption block", "decrypt the state and remove it")
 			}
 		case "provider":
@@ -77,7 +77,7 @@ func (u *unit) checkPortability() {
 					lacks(attr.Range, "references in a module's "+name, "write it out")
 				}
 			}
-			if attr := argument(source.Nested(block.Body, "lifecycle"), "enabled"); attr != nil {
+			if attr := argument(editor.Nested(block.Body, "lifecycle"), "enabled"); attr != nil {
 				lacks(attr.Range, "lifecycle { enabled }", "use count")
 			}
 		}

@@ -5,7 +5,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/tree"
 	"nigari/experiments"
 )
@@ -15,7 +16,7 @@ func settingsOf(block *hcl.Block, header hcl.BlockHeaderSchema) []hcl.Expression
 	var exprs []hcl.Expression
 	content, _, _ := block.Body.PartialContent(&hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{header}})
 	for _, inner := range content.Blocks {
-		exprs = append(exprs, source.Expressions(inner)...)
+		exprs = append(exprs, editor.Expressions(inner)...)
 	}
 	return exprs
 }
@@ -47,7 +48,7 @@ func (e *expansion) usedEarly(m *tree.Module) map[string]bool {
 	}
 	for _, expr := range m.WithLocals(exprs...) {
 		for _, traversal := range expr.Variables() {
-			if name := nameAfter("var", traversal); name != "" {
+			if name := traverse.NameAfter("var", traversal); name != "" {
 				used[name] = true
 			}
 		}

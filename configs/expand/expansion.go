@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/report"
 	"nigari/configs/tree"
 )
@@ -24,7 +24,7 @@ type expansion struct {
 	byKey map[string]*unit
 	needs map[*tree.Module]bool
 
-	files     map[string]*source.File          // by name, of any module
+	files     map[string]*editor.File          // by name, of any module
 	formatted map[string]string                // generated blocks, most of which many wrappers share
 	declared  map[string]map[string]hcl.Blocks // by folder and address
 	static    map[string]map[string]bool       // see readsStatically
@@ -36,7 +36,7 @@ type expansion struct {
 func newExpansion(host tree.Host, o options) *expansion {
 	return &expansion{
 		options: o, host: host,
-		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*source.File{}, early: map[*tree.Module]map[string]bool{},
+		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*editor.File{}, early: map[*tree.Module]map[string]bool{},
 		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, static: map[string]map[string]bool{}, reported: map[string]bool{},
 	}
 }
@@ -61,10 +61,10 @@ func (e *expansion) expand(root *tree.Module) error {
 }
 
 // file returns a module's file. A unit edits a copy of it.
-func (e *expansion) file(m *tree.Module, name string) *source.File {
+func (e *expansion) file(m *tree.Module, name string) *editor.File {
 	if e.files[name] == nil {
 		i := slices.IndexFunc(m.Files, func(f tree.File) bool { return f.Name == name })
-		e.files[name] = source.Open(name, m.Files[i].File)
+		e.files[name] = editor.Open(name, m.Files[i].File)
 	}
 	return e.files[name]
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	nested "nigari/configs/block"
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/tree"
 	"nigari/internal/sorted"
 )
@@ -84,13 +84,13 @@ func (u *unit) editLifecycles() {
 			all, prevent, createFirst = all || a.IgnoreAll, prevent || a.PreventDestroy.Value, createFirst || a.CreateBeforeDestroy.Value
 		}
 		if createFirst {
-			l.set("create_before_destroy", source.True)
+			l.set("create_before_destroy", editor.True)
 		}
 		if prevent {
-			l.set("prevent_destroy", source.True)
+			l.set("prevent_destroy", editor.True)
 		}
 		if all {
-			l.set("ignore_changes", source.Keyword("all"))
+			l.set("ignore_changes", editor.Keyword("all"))
 		} else {
 			slices.Sort(ignored)
 			l.ignore(slices.Compact(ignored))
@@ -103,26 +103,26 @@ func (u *unit) editLifecycles() {
 type lifecycleEdit struct {
 	u       *unit
 	blocks  hcl.Blocks // the resource and its overrides
-	missing []source.Setting
+	missing []editor.Setting
 }
 
 func (l *lifecycleEdit) written(name string) []*hcl.Attribute {
 	var found []*hcl.Attribute
 	for _, block := range l.blocks {
-		if attr := argument(source.Nested(block.Body, "lifecycle"), name); attr != nil {
+		if attr := argument(editor.Nested(block.Body, "lifecycle"), name); attr != nil {
 			found = append(found, attr)
 		}
 	}
 	return found
 }
 
-func (l *lifecycleEdit) set(name string, value source.Static) {
+func (l *lifecycleEdit) set(name string, value editor.Static) {
 	written := l.written(name)
 	for _, attr := range written {
 		l.u.file(attr.Range.Filename).SetStatic(attr.Expr, value)
 	}
 	if len(written) == 0 {
-		l.missing = append(l.missing, source.Setting{Name: name, Value: value})
+		l.missing = append(l.missing, editor.Setting{Name: name, Value: value})
 	}
 }
 
@@ -146,7 +146,7 @@ func (l *lifecycleEdit) ignore(paths []string) {
 	switch {
 	case len(paths) == 0:
 	case len(has) == 0:
-		l.set("ignore_changes", source.References(paths))
+		l.set("ignore_changes", editor.References(paths))
 	default:
 		l.u.file(counts.Range.Filename).InsertBefore(has[0], paths)
 	}

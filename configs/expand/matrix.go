@@ -8,13 +8,13 @@ import (
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/internal/sorted"
 )
 
 // matrix replaces a call of matrix with nested for expressions that give the same keys.
-func (c functionCall) matrix() []source.Edit {
+func (c functionCall) matrix() []editor.Edit {
 	args := c.arguments(1)
 	if args == nil {
 		return nil

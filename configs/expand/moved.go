@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
 	"nigari/configs/tree"
@@ -22,7 +22,7 @@ func (e *expansion) moves(m *tree.Module) []move {
 	var found []move
 	for _, block := range e.blocks(m) {
 		if block.Type == "moved" || block.Type == "removed" {
-			attrs := source.Attributes(block.Body)
+			attrs := editor.Attributes(block.Body)
 			found = append(found, move{endpoint(attrs["from"]), endpoint(attrs["to"]), block.DefRange})
 		}
 	}

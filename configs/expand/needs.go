@@ -7,7 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
+	"nigari/configs/internal/traverse"
 )
 
 // needs says what each object of the expanded module reads, by addresses such as
@@ -17,7 +18,7 @@ type needs map[string][]string
 // addressOf returns the object that a reference names.
 func addressOf(traversal hcl.Traversal) string {
 	root := traversal.RootName()
-	name := root + "." + nameAfter(root, traversal)
+	name := root + "." + traverse.NameAfter(root, traversal)
 	if step, ok := traversal[min(2, len(traversal)-1)].(hcl.TraverseAttr); ok && (root == "data" || root == "ephemeral") {
 		return name + "." + step.Name
 	}
@@ -50,7 +51,7 @@ func (u *unit) reads(exprs ...hcl.Expression) []string {
 	var found []string
 	for _, expr := range exprs {
 		for _, traversal := range expr.Variables() {
-			if v := u.byName[nameAfter("var", traversal)]; v != nil && v.view != "" {
+			if v := u.byName[traverse.NameAfter("var", traversal)]; v != nil && v.view != "" {
 				found = append(found, readBy(v.view)...)
 			} else {
 				found = append(found, addressOf(traversal))
@@ -85,7 +86,7 @@ func (u *unit) allNeeds() needs {
 	n := u.valueNeeds()
 	for _, block := range u.e.blocks(u.Module) {
 		if slices.Contains([]string{"resource", "data", "ephemeral", "module"}, block.Type) {
-			n[addressOfBlock(block)] = append(n[addressOfBlock(block)], u.reads(source.Expressions(block)...)...)
+			n[addressOfBlock(block)] = append(n[addressOfBlock(block)], u.reads(editor.Expressions(block)...)...)
 		}
 	}
 	for call, arguments := range u.arguments {

@@ -8,23 +8,24 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
+	"nigari/configs/internal/traverse"
 	"nigari/experiments"
 )
 
 // rewrite returns the edits that make an expression of the module plain HCL.
-func (u *unit) rewrite(e source.Expression) []source.Edit {
+func (u *unit) rewrite(e editor.Expression) []editor.Edit {
 	return u.rewriteWith(e, "")
 }
 
 // rewriteWith also replaces super, unless that is "".
-func (u *unit) rewriteWith(e source.Expression, super string) []source.Edit {
-	var edits []source.Edit
+func (u *unit) rewriteWith(e editor.Expression, super string) []editor.Edit {
+	var edits []editor.Edit
 	for _, traversal := range e.Node.Variables() {
-		if v := u.byName[nameAfter("var", traversal)]; v != nil && isAttribute(traversal[1]) && v.read() != v.given().Text {
-			edits = append(edits, source.Replace(traversal[:2].SourceRange(), v.read()))
+		if v := u.byName[traverse.NameAfter("var", traversal)]; v != nil && isAttribute(traversal[1]) && v.read() != v.given().Text {
+			edits = append(edits, editor.Replace(traversal[:2].SourceRange(), v.read()))
 		} else if super != "" && traversal.RootName() == "super" {
-			edits = append(edits, source.Replace(traversal[0].SourceRange(), super))
+			edits = append(edits, editor.Replace(traversal[0].SourceRange(), super))
 		}
 	}
 
@@ -85,9 +86,9 @@ func (u *unit) isPlainReference(expr hcl.Expression) bool {
 // functionCall is a call of a function, with the edits so far.
 type functionCall struct {
 	u *unit
-	source.Expression
+	editor.Expression
 	*hclsyntax.FunctionCallExpr
-	edits []source.Edit
+	edits []editor.Edit
 }
 
 func (c functionCall) Range() hcl.Range { return c.Expression.Range() }
@@ -95,7 +96,7 @@ func (c functionCall) Range() hcl.Range { return c.Expression.Range() }
 // write returns a part of the call, with the edits inside it made.
 func (c functionCall) write(node hclsyntax.Expression) string {
 	rng := node.Range()
-	return c.Part(node).Operand(slices.DeleteFunc(slices.Clone(c.edits), func(edit source.Edit) bool {
+	return c.Part(node).Operand(slices.DeleteFunc(slices.Clone(c.edits), func(edit editor.Edit) bool {
 		return edit.Start < rng.Start.Byte || edit.End > rng.End.Byte
 	}))
 }
@@ -120,8 +121,8 @@ func (c functionCall) arguments(count int) []string {
 	return texts
 }
 
-func (c functionCall) replace(text string) []source.Edit {
-	return []source.Edit{source.Replace(c.FunctionCallExpr.Range(), text)}
+func (c functionCall) replace(text string) []editor.Edit {
+	return []editor.Edit{editor.Replace(c.FunctionCallExpr.Range(), text)}
 }
 
 // fresh returns a name for a for expression to declare, which hides none that the call reads.

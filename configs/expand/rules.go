@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	nested "nigari/configs/block"
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/experiments"
@@ -118,7 +118,7 @@ func (u *unit) placeRules() {
 			continue
 		}
 		into, text := host, strings.Join(hosts[host], "\n\n")
-		if lifecycle := source.Nested(host.Body, "lifecycle"); len(lifecycle) > 0 {
+		if lifecycle := editor.Nested(host.Body, "lifecycle"); len(lifecycle) > 0 {
 			into = lifecycle[0]
 		} else if host.Type == "resource" {
 			text = block("lifecycle", text)
@@ -149,7 +149,7 @@ func (u *unit) hostOf(r rule, blocks hcl.Blocks, all needs) *hcl.Block {
 	read := all.closure(slices.Concat(readBy(r.condition), readBy(r.message)))
 	for _, block := range blocks.OfType("resource") {
 		own := hcl.Blocks{block}
-		if read[addressOfBlock(block)] || argument(own, "count") != nil || argument(own, "for_each") != nil || argument(source.Nested(block.Body, "lifecycle"), "enabled") != nil {
+		if read[addressOfBlock(block)] || argument(own, "count") != nil || argument(own, "for_each") != nil || argument(editor.Nested(block.Body, "lifecycle"), "enabled") != nil {
 			continue
 		}
 		has := all.closure(all[addressOfBlock(block)])

@@ -8,8 +8,9 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
 	"nigari/lang"
 )
@@ -26,12 +27,12 @@ func (v *variable) shapeOf(step steps.Step) term.Shape {
 	return shape
 }
 
-func (u *unit) expression(expr hcl.Expression) source.Expression {
+func (u *unit) expression(expr hcl.Expression) editor.Expression {
 	return u.file(expr.Range().Filename).Expression(expr)
 }
 
 // resolve looks through parentheses and locals.
-func (u *unit) resolve(e source.Expression) source.Expression {
+func (u *unit) resolve(e editor.Expression) editor.Expression {
 	for range len(u.Locals) + 100 { // Locals that need each other are an error at plan.
 		switch node := e.Node.(type) {
 		case *hclsyntax.ParenthesesExpr:
@@ -39,7 +40,7 @@ func (u *unit) resolve(e source.Expression) source.Expression {
 		case *hclsyntax.TemplateWrapExpr:
 			e = e.Part(node.Wrapped)
 		case *hclsyntax.ScopeTraversalExpr:
-			local := u.Locals[nameAfter("local", node.Traversal)]
+			local := u.Locals[traverse.NameAfter("local", node.Traversal)]
 			if local == nil || len(node.Traversal) > 2 {
 				return e
 			}
@@ -56,28 +57,12 @@ func (u *unit) readsEphemeral(expr hcl.Expression, others ...string) bool {
 	for _, expr := range u.WithLocals(expr) {
 		for _, traversal := range expr.Variables() {
 			root := traversal.RootName()
-			if v := u.Variables[nameAfter("var", traversal)]; v != nil && v.Ephemeral || root == "ephemeral" || slices.Contains(others, root) {
+			if v := u.Variables[traverse.NameAfter("var", traversal)]; v != nil && v.Ephemeral || root == "ephemeral" || slices.Contains(others, root) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-// nameAfter returns x for ROOT.x and ROOT["x"], and else "".
-func nameAfter(root string, traversal hcl.Traversal) string {
-	if traversal.RootName() != root || len(traversal) < 2 {
-		return ""
-	}
-	switch step := traversal[1].(type) {
-	case hcl.TraverseAttr:
-		return step.Name
-	case hcl.TraverseIndex:
-		if step.Key.Type() == cty.String {
-			return step.Key.AsString()
-		}
-	}
-	return ""
 }
 
 // flatFunctions are common ones that never return a map or null.
@@ -86,14 +71,14 @@ var flatFunctions = []string{
 	"keys", "length", "lower", "max", "min", "range", "replace", "slice", "sort", "split", "timestamp", "upper", "values",
 }
 
-func (u *unit) shape(e source.Expression) term.Shape {
+func (u *unit) shape(e editor.Expression) term.Shape {
 	return u.shapeWithin(e, maxShapeDepth)
 }
 
 // maxShapeDepth ends the search in a local that holds itself.
 const maxShapeDepth = 16
 
-func (u *unit) shapeWithin(e source.Expression, depth int) term.Shape {
+func (u *unit) shapeWithin(e editor.Expression, depth int) term.Shape {
 	e = u.resolve(e)
 	if val, ok := constantOf(e.Node); ok {
 		return term.ShapeOf(val)
@@ -110,7 +95,7 @@ func (u *unit) shapeWithin(e source.Expression, depth int) term.Shape {
 		}
 		return term.Shape{NotNull: node.Name == "merge"}
 	case *hclsyntax.ScopeTraversalExpr:
-		v := u.Variables[nameAfter("var", node.Traversal)]
+		v := u.Variables[traverse.NameAfter("var", node.Traversal)]
 		return term.Shape{Flat: v != nil && len(node.Traversal) == 2 && !lang.CanOverlay(v.Type)}
 	case *hclsyntax.ObjectConsExpr:
 		shape := term.Shape{NotNull: true}

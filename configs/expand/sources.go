@@ -6,12 +6,12 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 )
 
 // pointAt edits a call's source and version, and returns a version that it lacks.
-func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
+func (u *unit) pointAt(name string, blocks hcl.Blocks) []editor.Argument {
 	child, called, from := u.Children[name], u.called[name], argument(blocks, "source")
 	set := func(attr *hcl.Attribute, text string) {
 		if len(attr.Expr.Variables()) > 0 {
@@ -33,7 +33,7 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
 			set(from, way)
 		}
 		for _, block := range blocks {
-			if version := source.Attributes(block.Body)["version"]; version != nil && !child.Local {
+			if version := editor.Attributes(block.Body)["version"]; version != nil && !child.Local {
 				u.pinned[version.Range] = true
 				u.fileOf(block).Remove(version.Range)
 			}
@@ -49,7 +49,7 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []source.Argument {
 	case version != nil:
 		set(version, child.Version)
 	default:
-		return []source.Argument{{Name: "version", Value: term.Quote(child.Version)}}
+		return []editor.Argument{{Name: "version", Value: term.Quote(child.Version)}}
 	}
 	return nil
 }

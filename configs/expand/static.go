@@ -6,7 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/steps"
 	"nigari/configs/tree"
 )
@@ -16,7 +16,7 @@ func (e *expansion) staticArguments(m *tree.Module) []hcl.Expression {
 	var exprs []hcl.Expression
 	for _, block := range e.blocks(m) {
 		for _, name := range map[string][]string{"provider": {"for_each"}, "module": {"source", "version"}}[block.Type] {
-			if attr := source.Attributes(block.Body)[name]; attr != nil {
+			if attr := editor.Attributes(block.Body)[name]; attr != nil {
 				exprs = append(exprs, attr.Expr)
 			}
 		}
@@ -67,7 +67,7 @@ func (u *unit) checkStaticUses() {
 		arguments := u.arguments[v.Call.Name]
 		if transform := v.layer.Find(steps.Transform); transform != nil {
 			check(transform.Range, u.reads(transform.Expr))
-		} else if i := slices.IndexFunc(arguments, func(a source.Argument) bool { return a.Name == v.Base.Name }); i >= 0 {
+		} else if i := slices.IndexFunc(arguments, func(a editor.Argument) bool { return a.Name == v.Base.Name }); i >= 0 {
 			check(v.Refinement.DeclRange, readBy(arguments[i].Value))
 		}
 	}

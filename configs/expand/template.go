@@ -11,14 +11,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/experiments"
 	"nigari/internal/sorted"
 )
 
 // template replaces a call of template with one of templatefile or templatestring.
-func (c functionCall) template() []source.Edit {
+func (c functionCall) template() []editor.Edit {
 	args := c.arguments(2)
 	if args == nil {
 		return nil
@@ -73,15 +73,15 @@ func (c functionCall) inlineTemplate(vars string) (string, bool) {
 	c.refuseCalls(parsed, callsExperiment)
 	text := val.AsString()
 	name := unique("vars", func(name string) bool { return strings.Contains(text, name) })
-	var edits []source.Edit
+	var edits []editor.Edit
 	for _, traversal := range parsed.Variables() {
-		edits = append(edits, source.Replace(traversal[0].SourceRange(), name+"."+traversal.RootName()))
+		edits = append(edits, editor.Replace(traversal[0].SourceRange(), name+"."+traversal.RootName()))
 	}
 	if len(callsIn(c.u.resolve(c.Part(c.Args[0])).Node)) > 0 {
 		c.u.e.warn(c.Range(), "Template is written into the module",
 			"The template calls a provider's function, which stock's templatefile and templatestring cannot. Its text now stands in place of this call, so a change to its file in the expanded module has no effect. Change the source, and expand again.")
 	}
-	return "[for " + name + " in [" + vars + "] : " + source.QuoteTemplate(source.Splice([]byte(text), 0, len(text), edits)) + "][0]", true
+	return "[for " + name + " in [" + vars + "] : " + editor.QuoteTemplate(editor.Splice([]byte(text), 0, len(text), edits)) + "][0]", true
 }
 
 func callsProvider(call *hclsyntax.FunctionCallExpr) bool {

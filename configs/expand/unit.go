@@ -7,7 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 
 	"nigari/configs/expand/folder"
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/inherit"
 	"nigari/configs/tree"
 )
@@ -25,7 +25,7 @@ type unit struct {
 
 	additions []addition              // to the lifecycles of its resources, and of those below
 	displaced bool                    // by those, to a folder of another name
-	files     map[string]*source.File // with its edits, since a folder may give several units
+	files     map[string]*editor.File // with its edits, since a folder may give several units
 	spreads   []*spread
 	pinned    map[hcl.Range]bool // the sources and versions that have become constants
 
@@ -35,9 +35,9 @@ type unit struct {
 	whole     map[string]hcl.Range // see wholeReads
 
 	taken      map[string]bool              // generated names, such as local.tags
-	locals     []source.Argument            // generated
+	locals     []editor.Argument            // generated
 	localFor   map[string]string            // their references, by their text
-	arguments  map[string][]source.Argument // generated, by call
+	arguments  map[string][]editor.Argument // generated, by call
 	helpers    []*helper
 	outputs    []*output
 	checks     *output     // the one with preconditions, if any
@@ -48,9 +48,9 @@ type unit struct {
 
 func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions []addition) *unit {
 	return &unit{
-		Module: m, e: e, real: real, from: from, additions: additions, files: map[string]*source.File{}, pinned: map[hcl.Range]bool{},
+		Module: m, e: e, real: real, from: from, additions: additions, files: map[string]*editor.File{}, pinned: map[hcl.Range]bool{},
 		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
-		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]source.Argument{}, written: folder.Tree{},
+		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]editor.Argument{}, written: folder.Tree{},
 	}
 }
 
@@ -87,14 +87,14 @@ func (u *unit) expand() {
 	u.writeEditedFiles()
 }
 
-func (u *unit) file(name string) *source.File {
+func (u *unit) file(name string) *editor.File {
 	if u.files[name] == nil {
 		u.files[name] = u.e.file(u.Module, name).Unedited()
 	}
 	return u.files[name]
 }
 
-func (u *unit) fileOf(block *hcl.Block) *source.File { return u.file(block.DefRange.Filename) }
+func (u *unit) fileOf(block *hcl.Block) *editor.File { return u.file(block.DefRange.Filename) }
 
 // declarations returns a block and its overrides.
 func (u *unit) declarations(kind, name string) hcl.Blocks {
@@ -104,7 +104,7 @@ func (u *unit) declarations(kind, name string) hcl.Blocks {
 // argument returns the argument that counts among a block and its overrides, or nil.
 func argument(blocks hcl.Blocks, name string) *hcl.Attribute {
 	for _, block := range slices.Backward(blocks) {
-		if attr := source.Attributes(block.Body)[name]; attr != nil {
+		if attr := editor.Attributes(block.Body)[name]; attr != nil {
 			return attr
 		}
 	}
@@ -140,7 +140,7 @@ func (u *unit) claim(kind, hint string) string {
 func (u *unit) local(hint, text string) string {
 	if u.localFor[text] == "" {
 		name := u.claim("local", hint)
-		u.localFor[text], u.locals = "local."+name, append(u.locals, source.Argument{Name: name, Value: text})
+		u.localFor[text], u.locals = "local."+name, append(u.locals, editor.Argument{Name: name, Value: text})
 	}
 	return u.localFor[text]
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
 	"nigari/configs/steps"
@@ -37,7 +37,7 @@ type variable struct {
 func (u *unit) inherit() {
 	for _, c := range u.Calls {
 		for _, block := range u.declarations("module", c.Name) {
-			for _, inherits := range source.Nested(block.Body, "inherits") {
+			for _, inherits := range editor.Nested(block.Body, "inherits") {
 				u.comments[c] = u.fileOf(block).Comments(inherits) // The last one counts.
 			}
 		}
@@ -158,12 +158,12 @@ func firstOf(list []steps.Step, kinds ...steps.Kind) *steps.Step {
 // handDown adds the arguments for the base.
 func (v *variable) handDown() {
 	add := func(name, value string) {
-		v.u.arguments[v.Call.Name] = append(v.u.arguments[v.Call.Name], source.Argument{Name: name, Value: value})
+		v.u.arguments[v.Call.Name] = append(v.u.arguments[v.Call.Name], editor.Argument{Name: name, Value: value})
 	}
 	switch {
 	case v.layer.Find(steps.Transform) != nil:
 		// Stock wants a required argument in the original block, even if an override replaces it.
-		if v.lower().required() && source.Attributes(v.u.declarations("module", v.Call.Name)[0].Body)[v.Base.Name] == nil {
+		if v.lower().required() && editor.Attributes(v.u.declarations("module", v.Call.Name)[0].Body)[v.Base.Name] == nil {
 			add(v.Base.Name, v.given().Text)
 		}
 	case v.layer.Find(steps.Narrow) != nil:

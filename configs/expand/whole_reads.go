@@ -6,7 +6,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"nigari/configs/expand/source"
+	"nigari/configs/expand/internal/editor"
+	"nigari/configs/internal/traverse"
 	"nigari/internal/sorted"
 )
 
@@ -20,13 +21,13 @@ func (u *unit) wholeReads() map[string]hcl.Range {
 		if slices.Contains([]string{"moved", "removed"}, block.Type) {
 			continue
 		}
-		dependsOn := source.Attributes(block.Body)["depends_on"]
-		for _, expr := range source.Expressions(block) {
+		dependsOn := editor.Attributes(block.Body)["depends_on"]
+		for _, expr := range editor.Expressions(block) {
 			if dependsOn != nil && dependsOn.Range.Overlaps(expr.Range()) {
 				continue
 			}
 			for _, traversal := range expr.Variables() {
-				name := nameAfter("module", traversal)
+				name := traverse.NameAfter("module", traversal)
 				if name != "" && !slices.ContainsFunc(traversal[2:], isAttribute) &&
 					!picksOutput(expr, traversal) {
 					u.whole[name] = traversal.SourceRange()

@@ -1,7 +1,7 @@
-// Package source edits a configuration file in either syntax, and leaves alone
+// Package editor edits a configuration file in either syntax, and leaves alone
 // every byte that an edit does not touch. In native syntax it then realigns the
 // lines, as "tofu fmt" does.
-package source
+package editor
 
 import (
 	"bytes"
