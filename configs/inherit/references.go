@@ -7,6 +7,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
 	"nigari/internal/sorted"
 )
@@ -24,11 +25,10 @@ func (r reference) String() string {
 // referenceOf returns the zero reference for any other kind of object.
 func referenceOf(traversal hcl.Traversal) reference {
 	kind := traversal.RootName()
-	if len(traversal) < 2 || (kind != "var" && kind != "local") {
+	if kind != "var" && kind != "local" {
 		return reference{}
 	}
-	step, _ := traversal[1].(hcl.TraverseAttr)
-	return reference{kind, step.Name}
+	return reference{kind, traverse.NameAfter(kind, traversal)}
 }
 
 // reads reports whether expr reads a variable, directly or through locals.

@@ -39,9 +39,8 @@ func (l *Layer) CheckDefaults(scope Scope) hcl.Diagnostics {
 }
 
 func (s Step) checkUnneeded(scope Scope) hcl.Diagnostics {
-	super, _ := s.super(scope) // The layers below check their own defaults.
-	expr := s.Default.WithSuper(super)
-	val, diags := scope.Eval(expr)
+	super := s.super(scope, memoOf(scope)).value // The layers below check their own defaults.
+	val, diags := scope.Eval(s.Default.WithSuper(super))
 	if diags.HasErrors() {
 		val, diags = scope.Eval(typesOnly(s.Default.WithSuper(withoutValue(super))))
 	}
@@ -49,7 +48,7 @@ func (s Step) checkUnneeded(scope Scope) hcl.Diagnostics {
 		diags = diags.Extend(s.checkComputed(val, scope))
 	}
 	if !diags.HasErrors() && s.Kind == Default && s.Layer.Find(Merge) == nil && !val.IsNull() {
-		f := fold{from: s.Layer}
+		f := newFold(s.Layer, nil)
 		if _, err := f.effectiveValue(Input{Value: val}); err != nil {
 			diags = diags.Append(s.Unfit(err))
 		}
@@ -84,14 +83,10 @@ func (s Step) Unfit(err error) *hcl.Diagnostic {
 
 // Invalid is the error for a step's default that has a problem, given as sentences.
 func (s Step) Invalid(problem string) *hcl.Diagnostic {
-	argument := "default"
-	if s.Kind == ElementDefault {
-		argument = "element_default"
-	}
 	l := s.Layer
 	return report.Error(s.Range, "Invalid default value for variable", fmt.Sprintf(
 		"This %s does not suit the variable %q, declared at %s%s. Change it to match that declaration.\n\n%s",
-		argument, l.Below.Name, report.Place(l.DeclRange), l.byWrapper(" with the type at %s", Narrow), problem))
+		s.Kind.Argument(), l.Below.Name, report.Place(l.DeclRange), l.byWrapper(" with the type at %s", Narrow), problem))
 }
 
 // secretMark stands in for the mark that a secret variable's value gets when it is read.

@@ -19,7 +19,7 @@ func (l *Layer) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Diagno
 	}
 	given.Origin.Secret = given.Origin.Secret || l.secret() || (given.IsSet() && scope.HasSensitive(given.Value))
 
-	f := fold{from: l, scope: scope}
+	f := newFold(l, scope)
 	handed := f.handDown(given)
 	if f.diags.HasErrors() {
 		return l.unknown(), handed, f.diags
@@ -56,7 +56,7 @@ type Preview struct {
 // Preview is [Layer.Evaluate] without a scope, so without anything computed. It
 // also works in the base that declares the variable.
 func (l *Layer) Preview(given Input) Preview {
-	f := fold{from: l}
+	f := newFold(l, nil)
 	handed := f.handDown(given)
 	effective, err := f.effectiveValue(handed)
 	if err != nil {
@@ -151,7 +151,7 @@ func (l *Layer) replace(handed Input, val cty.Value, origin Origin) Input {
 // its own default included.
 func (l *Layer) keepSensitive(in Input, marks Marks) Input {
 	in.sensitive = true
-	if own := l.Below.Find(Default); l.Below.Below == nil && own != nil && own.takesOver(in) {
+	if own := l.Below.Find(Default); l.Below.Below == nil && own != nil && own.findsNoValue(in) {
 		in.Value, in.Forwarded = own.Default.Constant, in.Forwarded || !in.IsSet()
 	}
 	if in.IsSet() {

@@ -196,10 +196,16 @@ func given(t *testing.T, text string) steps.Input {
 // wrapper and then what the base receives, joined by " > ", or else the errors.
 func (c chain) run(t *testing.T, input string) string {
 	t.Helper()
+	return c.runIn(t, input, func(l *steps.Layer) steps.Scope { return scopeOf(l) })
+}
+
+// runIn is run with the scope that scopes returns for each layer.
+func (c chain) runIn(t *testing.T, input string, scopes func(*steps.Layer) steps.Scope) string {
+	t.Helper()
 	in := given(t, input)
 	var seen []string
 	for l := c.layer(t); l.Below != nil; l = l.Below {
-		effective, handed, diags := l.Evaluate(in, scopeOf(l))
+		effective, handed, diags := l.Evaluate(in, scopes(l))
 		if len(diags) > 0 {
 			return listed(diags)
 		}

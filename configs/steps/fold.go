@@ -1,25 +1,24 @@
 package steps
 
 import (
-	"slices"
-
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/lang"
 )
 
-// fold takes an input through steps, as seen from one layer.
-//
-// That layer can evaluate its own computed defaults. Those below it belong to
-// other modules and are hidden from it, unless it asks for them with super.
+// fold takes an input through a list of steps, as one layer sees them.
 type fold struct {
-	from  *Layer
-	scope Scope // nil to hide every computed default
+	view
 
-	hidden  bool // the result lacks something that is computed
-	missing bool // a Required step found no value
+	hidden  bool // The result lacks a computed default that is hidden from the layer.
+	missing bool // A Required step found no value.
 	diags   hcl.Diagnostics
+}
+
+// newFold returns a fold for a layer. With no scope, every computed default is hidden.
+func newFold(from *Layer, scope Scope) *fold {
+	return &fold{view: view{from: from, scope: scope}}
 }
 
 func (f *fold) run(steps []Step, in Input) Input {
@@ -30,55 +29,52 @@ func (f *fold) run(steps []Step, in Input) Input {
 		case NotNull:
 			in.notNull = true
 		case Required:
-			f.missing = f.missing || !in.IsSet() || (in.Value.IsNull() && step.Layer.dropsNull(in))
+			f.missing = f.missing || step.findsNoValue(in)
 		case ElementDefault:
 			in = f.layElements(step, in)
 		case Default:
-			if step.takesOver(in) && f.isHidden(step) {
+			if step.findsNoValue(in) && f.isHidden(step) {
 				// No default further down gets a turn, so null is all there is to see.
 				f.hidden = true
 				return Input{Value: f.from.Null().WithSameMarks(in.Value), Origin: in.Origin}
 			}
 			in = f.layDefault(step, in)
+		case Narrow, Rule, Transform:
+			// These need the finished var.name. See Layer.narrowed and Layer.Transformed.
 		}
 	}
-	if in.IsSet() && in.Value.IsNull() && (in.merging || in.notNull) {
+	if in.IsSet() && in.Value.IsNull() && in.nullIsDropped() {
 		in.Value = cty.NilVal
 	}
 	in.notNull = false
 	return in
 }
 
-// takesOver reports whether a Default step replaces the input.
-func (s Step) takesOver(in Input) bool {
-	return !in.IsSet() || (in.Value.IsNull() && s.replacesNull(in))
+// findsNoValue reports whether the input counts as "not given" at a Default or Required step.
+func (s Step) findsNoValue(in Input) bool {
+	return !in.IsSet() || (in.Value.IsNull() && s.dropsNullOf(in))
 }
 
-func (s Step) replacesNull(in Input) bool {
-	return in.merging || in.notNull || s.Default.IsComputed() || !s.Layer.Nullable
-}
-
-// dropsNull reports whether null, given to this layer, ends up as "not given".
-func (l *Layer) dropsNull(in Input) bool {
-	return in.merging || !l.Nullable || slices.ContainsFunc(l.Steps, func(step Step) bool {
-		return step.Kind == Merge || (step.Kind == Default && step.Default.IsComputed())
-	})
+func (s Step) dropsNullOf(in Input) bool {
+	return in.nullIsDropped() || s.DropsNull()
 }
 
 func (f *fold) layDefault(step Step, in Input) Input {
 	declared := step.Layer.Below == nil
 	switch {
-	case step.takesOver(in) && declared:
+	case step.findsNoValue(in) && declared:
 		return Input{Value: step.Default.Constant, Origin: in.Origin}
-	case step.takesOver(in):
+	case step.findsNoValue(in):
 		origin := Origin{Range: step.Range, Secret: in.Origin.Secret}
 		return Input{Value: f.value(step).WithSameMarks(in.Value), Origin: origin, notNull: in.notNull, settled: step.Default.IsJustSuper()}
 	case in.merging:
-		in.Value, in.merging = lang.Overlay(step.Layer.Type, f.value(step), in.Value), false
-	case !in.Value.IsKnown() && step.replacesNull(in) && !declared:
+		if under := f.value(step); !lang.Covers(step.Layer.Type, under, in.Value) {
+			in.Value = lang.Overlay(step.Layer.Type, under, in.Value)
+		}
+		in.merging = false
+	case !in.Value.IsKnown() && step.dropsNullOf(in) && !declared:
 		// The default may never be needed, so its errors wait until it is.
-		unsure := fold{from: f.from, scope: f.scope}
-		in.Value = lang.Fallback(step.Layer.Type, unsure.value(step), in.Value)
+		in.Value = lang.Fallback(step.Layer.Type, f.resultOf(step).value, in.Value)
 	}
 	return in
 }
@@ -88,8 +84,11 @@ func (f *fold) layElements(step Step, in Input) Input {
 		return in
 	}
 	ty, element := step.Layer.Type, f.value(step)
+	covered := lang.CoversElements(ty, element, in.Value)
 	if !in.merging {
-		in.Value = lang.OverlayElements(ty, element, in.Value)
+		if !covered {
+			in.Value = lang.OverlayElements(ty, element, in.Value)
+		}
 		return in
 	}
 	// The same block's default lies between the element default and the value.
@@ -97,48 +96,35 @@ func (f *fold) layElements(step Step, in Input) Input {
 	if own := step.Layer.Find(Default); own != nil {
 		between, in.merging = f.value(*own), false
 	}
-	in.Value = lang.OverlayEntries(ty, element, between, in.Value)
+	if !covered || !lang.Covers(ty, between, in.Value) {
+		in.Value = lang.OverlayEntries(ty, element, between, in.Value)
+	}
 	return in
 }
 
 func (f *fold) isHidden(step Step) bool {
-	return step.Default.IsComputed() && f.scopeOf(step) == nil
-}
-
-// scopeOf returns where a computed step is evaluated, or nil if it is hidden.
-func (f *fold) scopeOf(step Step) Scope {
-	if step.Layer == f.from {
-		return f.scope
-	}
-	if !slices.ContainsFunc(f.from.Revealed(), func(s Step) bool { return s.Default == step.Default }) {
-		return nil
-	}
-	return scopeBelow(f.scope, f.from.CallsTo(step.Layer))
-}
-
-// value returns the value of a step's default: null if it is hidden, and
-// unknown if it has errors.
-func (f *fold) value(step Step) cty.Value {
 	if !step.Default.IsComputed() {
-		return step.Default.Constant
+		return false
 	}
-	scope := f.scopeOf(step)
-	if scope == nil {
-		f.hidden = true
-		return cty.NullVal(cty.DynamicPseudoType)
+	_, visible := f.evaluate(step)
+	return !visible
+}
+
+// value returns the value of a default that the result needs, and notes its
+// diagnostics, or that it is hidden.
+func (f *fold) value(step Step) cty.Value {
+	r := f.resultOf(step)
+	f.hidden, f.diags = f.hidden || f.isHidden(step), union(f.diags, r.diags)
+	return r.value
+}
+
+// resultOf returns the result of a step's default, which is null if it is hidden.
+func (f *fold) resultOf(step Step) result {
+	if !step.Default.IsComputed() {
+		return result{value: step.Default.Constant}
 	}
-	super, diags := step.super(scope)
-	val := cty.DynamicVal
-	if !diags.HasErrors() {
-		var moreDiags hcl.Diagnostics
-		val, moreDiags = scope.Eval(step.Default.WithSuper(super))
-		diags = diags.Extend(moreDiags)
+	if r, visible := f.evaluate(step); visible {
+		return r
 	}
-	if !diags.HasErrors() {
-		diags = diags.Extend(step.checkComputed(val, scope))
-	}
-	if f.diags = f.diags.Extend(diags); diags.HasErrors() {
-		return cty.DynamicVal
-	}
-	return val
+	return result{value: cty.NullVal(cty.DynamicPseudoType)}
 }

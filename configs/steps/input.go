@@ -40,6 +40,11 @@ func (in Input) IsSet() bool {
 	return in.Value.Type() != cty.NilType
 }
 
+// nullIsDropped reports whether an earlier step has made null mean "not given".
+func (in Input) nullIsDropped() bool {
+	return in.merging || in.notNull
+}
+
 // isGiven reports whether there is a value other than null, or may be.
 func (in Input) isGiven() bool {
 	return in.IsSet() && !in.Value.IsNull()

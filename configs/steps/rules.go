@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"nigari/configs/block"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
 )
 
@@ -69,11 +70,7 @@ func (l *Layer) CheckDefaultAgainstRules(functions map[string]function.Function)
 
 func readsOnly(expr hcl.Expression, variable string) bool {
 	return !slices.ContainsFunc(expr.Variables(), func(traversal hcl.Traversal) bool {
-		if traversal.RootName() != "var" || len(traversal) < 2 {
-			return true
-		}
-		attr, _ := traversal[1].(hcl.TraverseAttr)
-		return attr.Name != variable
+		return traverse.NameAfter("var", traversal) != variable
 	})
 }
 

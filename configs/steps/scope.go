@@ -29,15 +29,3 @@ type NestedScope interface {
 	// Below returns the one instance of a call, or nil if the call is disabled.
 	Below(call string) Scope
 }
-
-// scopeBelow follows calls down from a scope, and returns nil where it cannot.
-func scopeBelow(scope Scope, calls []Call) Scope {
-	for _, call := range calls {
-		nested, ok := scope.(NestedScope)
-		if !ok {
-			return nil
-		}
-		scope = nested.Below(call.Name)
-	}
-	return scope
-}

@@ -19,36 +19,6 @@ import (
 	"nigari/configs/block"
 )
 
-// Kind says what a step does. Within a layer, steps come in this order.
-type Kind int
-
-const (
-	// Merge asks the next Default, in this layer or below, to lie under the
-	// value instead of being replaced by it. Null then means "not given".
-	Merge Kind = iota
-
-	// NotNull makes null mean "not given".
-	NotNull
-
-	// Required refuses a value that is not given.
-	Required
-
-	// ElementDefault lies under each element of a given value.
-	ElementDefault
-
-	// Default takes the place of a value that is not given.
-	Default
-
-	// Narrow holds the value to the layer's own type, and hands down the result.
-	Narrow
-
-	// Rule checks the layer's var.name.
-	Rule
-
-	// Transform hands down the result of an argument in place of the value.
-	Transform
-)
-
 // Step is one thing that one layer does to a variable.
 type Step struct {
 	Kind  Kind
@@ -120,27 +90,23 @@ func (l *Layer) Find(kind Kind) *Step {
 // NearestDefault returns the step that supplies the value if this layer's
 // caller gives none. It is nil if the variable is required.
 func (l *Layer) NearestDefault() *Step {
-	for i, step := range l.Steps {
-		switch step.Kind {
-		case Required:
-			return nil
-		case Default:
-			return &l.Steps[i]
-		}
+	i := slices.IndexFunc(l.Steps, func(step Step) bool { return step.Kind == Required || step.Kind == Default })
+	if i < 0 || l.Steps[i].Kind == Required {
+		return nil
 	}
-	return nil
+	return &l.Steps[i]
 }
 
 // IsRefined reports whether a wrapper can make the value differ from what the
 // caller gives or the base defaults to, other than by an argument.
 func (l *Layer) IsRefined() bool {
-	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Layer.Below != nil && step.Kind <= Narrow })
+	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Layer.Below != nil && step.Kind.DecidesValue() })
 }
 
 // TakesCollections reports whether a layer merges the value or its elements,
 // which makes no sense for a string.
 func (l *Layer) TakesCollections() bool {
-	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Kind == Merge || step.Kind == ElementDefault })
+	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Kind.NeedsCollection() })
 }
 
 // CallsTo returns the calls that lead from this layer down to another.
