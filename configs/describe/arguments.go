@@ -27,16 +27,13 @@ func setByBlock(call *source.Call) []*inherit.Variable {
 	return all
 }
 
-func (d *describer) argumentBlock(p place, call *source.Call) (*argumentBlock, error) {
+func (d *describer) argumentBlock(p place, call *source.Call) *argumentBlock {
 	b := &argumentBlock{From: d.from(p, call), Variables: map[string]*variable{}}
 	for _, v := range setByBlock(call) {
-		var err error
 		// A null in from leaves the variable unset, so none arrives.
-		if b.Variables[v.Name], err = d.variable(p.into(call.Name), v, arrival{unset: true}); err != nil {
-			return nil, err
-		}
+		b.Variables[v.Name] = d.variable(p.into(call.Name), v, arrival{unset: true})
 	}
-	return b, nil
+	return b
 }
 
 // from hides only the secret parts of an object that is written out.

@@ -1,7 +1,6 @@
 package describe
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -20,7 +19,7 @@ import (
 // than the command does.
 func New(m *inherit.Module, files map[string]*hcl.File) (*Interface, error) {
 	root := source.Index(withBases(m))
-	return newDescriber(root, files, nil).describe(root)
+	return newDescriber(root, files, nil).describe(root), nil
 }
 
 func withBases(m *inherit.Module) *tree.Module {
@@ -38,6 +37,7 @@ type describer struct {
 	files     map[string]*hcl.File
 	functions map[string]function.Function
 	secrets   secrets.Ledger
+	memo      steps.Memo
 	readers   map[*source.Module]map[string]*readers
 }
 
@@ -47,53 +47,42 @@ func newDescriber(root *source.Module, files map[string]*hcl.File, functions map
 	return d
 }
 
-func (d *describer) describe(m *source.Module) (*Interface, error) {
+func (d *describer) describe(m *source.Module) *Interface {
 	in := &Interface{
 		FormatVersion: formatVersion, ProviderAliases: m.ProviderAliases,
 		Variables: map[string]*variable{}, Outputs: map[string]*output{},
 		Fixed: map[string]*withheld{}, LeftOut: map[string]*withheld{}, LeftOutOutputs: map[string]*withheld{},
 		ArgumentBlocks: map[string]*argumentBlock{}, Resources: map[string]*resource{},
 	}
-	err := d.addCalls(in, place{Module: m})
-	if err != nil {
-		return nil, err
-	}
+	d.addCalls(in, place{Module: m})
 	for _, name := range sorted.Keys(m.Variables) {
-		if in.Variables[name], err = d.variable(place{Module: m}, m.Variables[name], fromCaller); err != nil {
-			return nil, err
-		}
+		in.Variables[name] = d.variable(place{Module: m}, m.Variables[name], fromCaller)
 	}
 	for _, w := range m.Withheld {
-		switch described, err := d.withheld(m, w); {
-		case err != nil:
-			return nil, err
+		switch {
 		case w.Argument != nil:
-			described.addTo(in.Fixed, w.Name)
+			d.withheld(m, w).addTo(in.Fixed, w.Name)
 		case in.ArgumentBlocks[w.Path] == nil:
-			described.addTo(in.LeftOut, w.Name)
+			d.withheld(m, w).addTo(in.LeftOut, w.Name)
 		}
 	}
 	for name, o := range m.Outputs {
 		in.Outputs[name] = describeOutput(m, o)
 	}
 	in.addLeftOutOutputs(m, "", "")
-	return in, nil
+	return in
 }
 
 // addCalls adds the arguments blocks and resource blocks of a module's calls, and of all below them.
-func (d *describer) addCalls(in *Interface, p place) error {
+func (d *describer) addCalls(in *Interface, p place) {
 	for _, name := range sorted.Keys(p.Called) {
 		call, callee := p.Called[name], p.into(name)
 		in.addResources(p, call)
-		var err error
 		if call.From != nil {
-			in.ArgumentBlocks[callee.path], err = d.argumentBlock(p, call)
+			in.ArgumentBlocks[callee.path] = d.argumentBlock(p, call)
 		}
-		if err = cmp.Or(err, d.addCalls(in, callee)); err != nil {
-			return err
-		}
+		d.addCalls(in, callee)
 	}
-	return nil
 }
 
 // addTo puts the path before a name that an earlier call has taken.
@@ -109,7 +98,7 @@ func below(path, call string) string {
 	return strings.TrimPrefix(path+".module."+call, ".")
 }
 
-func (d *describer) variable(p place, v *inherit.Variable, a arrival) (*variable, error) {
+func (d *describer) variable(p place, v *inherit.Variable, a arrival) *variable {
 	p.secret = p.IsSecret(v)
 	result := &variable{
 		Type:     typeText(v.Type, v.TypeDefaults, p.secret),
@@ -125,15 +114,14 @@ func (d *describer) variable(p place, v *inherit.Variable, a arrival) (*variable
 			result.Refinements = append(result.Refinements, d.refinement(layer, p.secret))
 		}
 	}
-	var err error
-	if result.defaulted, err = d.defaultOf(v, p.secret); err != nil || v.Required() {
-		return result, err
+	if result.defaulted = d.defaultOf(v, p.secret); v.Required() {
+		return result
 	}
 	if refusal := d.try(p, v, steps.Input{}); refusal != nil {
 		result.Required, result.RefusedBy = true, &refusal.step
 		result.refused, result.defaulted = result.defaulted, defaulted{}
 	}
-	return result, nil
+	return result
 }
 
 func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
@@ -154,7 +142,7 @@ func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
 	return described
 }
 
-func (d *describer) withheld(m *source.Module, w *inherit.Withheld) (*withheld, error) {
+func (d *describer) withheld(m *source.Module, w *inherit.Withheld) *withheld {
 	caller, base := place{}, place{Module: m}
 	for call := range strings.SplitSeq(strings.TrimPrefix(w.Path, "module."), ".module.") {
 		caller, base = base, base.into(call)
@@ -164,11 +152,10 @@ func (d *describer) withheld(m *source.Module, w *inherit.Withheld) (*withheld, 
 	result := &withheld{Module: w.Path, Type: typeText(w.Variable.Type, w.Variable.TypeDefaults, secret), Origin: originOf(w.Range)}
 	if w.Argument == nil {
 		result.Steps = append([]step{{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}}, d.traceFrom(base, w.Variable, arrival{unset: true})...)
-		var err error
-		result.defaulted, err = d.defaultOf(w.Variable, secret)
-		return result, err
+		result.defaulted = d.defaultOf(w.Variable, secret)
+		return result
 	}
 	first := d.expression(caller, fixedStep, w.Variable.Name, w.Argument.Expr)
 	result.Source, result.Steps = first.Source, append([]step{first}, d.traceFrom(base, w.Variable, arrival{null: mayBeNull(w.Argument.Expr)})...)
-	return result, nil
+	return result
 }

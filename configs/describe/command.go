@@ -141,11 +141,7 @@ func load(host tree.Host, path []string) (*Interface, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return nil, report.Cap(diags)
 	}
-	in, err := d.describe(m)
-	if err != nil {
-		return nil, cannotPrint(err)
-	}
-	return in, nil
+	return d.describe(m), nil
 }
 
 func cannotPrint(err error) hcl.Diagnostics {

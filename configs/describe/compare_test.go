@@ -57,18 +57,25 @@ func TestDiff(t *testing.T) {
 
 func TestForeignFiles(t *testing.T) {
 	const lacks = `it lacks one of "format_version", "variables", "fixed" and "outputs"`
+	withType := func(text string) string {
+		return `{"format_version": "1.1", "variables": {"x": {"type": "` + text + `"}}, "fixed": {}, "outputs": {}}`
+	}
 	for text, want := range map[string]string{
-		"":              "it is empty",
-		"\xff\xfe{\x00": "it is saved as UTF-16, as by > in Windows PowerShell. Save it as UTF-8",
-		"## Variables":  "it is not JSON",
-		"[]":            lacks,
+		"":                           "it is empty",
+		"\xff\xfe{\x00":              "it is saved as UTF-16, as by > in Windows PowerShell. Save it as UTF-8",
+		"## Variables":               "it is not JSON",
+		"[]":                         lacks,
+		strings.Repeat("[", 100_000): errTooDeep.Error(),
+		withType(strings.Repeat("list(", 501) + "any" + strings.Repeat(")", 501)):                errTooDeep.Error(),
+		withType(strings.Repeat("!", 30_000) + "any"):                                            errTooDeep.Error(),
+		withType(`\"` + strings.Repeat("%{if a}", 30_000)):                                       errTooDeep.Error(),
 		`{"format_version": "1.1", "changes": []}`:                                               lacks,
 		`{"format_version": "2.0", "variables": {}, "fixed": {}, "outputs": {}}`:                 `its format_version is "2.0", and this release reads 1.x`,
 		`{"format_version": "1.0", "variables": {"x": null}, "fixed": {}, "outputs": {}}`:        "one of its fields has the wrong type",
 		`{"format_version": "1.0", "variables": {"x": {"type": 1}}, "fixed": {}, "outputs": {}}`: "one of its fields has the wrong type",
 	} {
 		if _, err := parse([]byte(text)); err == nil || err.Error() != want {
-			t.Errorf("%q: got %v, want %s", text, err, want)
+			t.Errorf("%.100q: got %v, want %s", text, err, want)
 		}
 	}
 }

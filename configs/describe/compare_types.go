@@ -4,11 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 )
 
@@ -19,8 +18,8 @@ type constraint struct {
 }
 
 func parseType(text string, secret bool) (constraint, bool) {
-	expr, diags := hclsyntax.ParseExpression([]byte(strings.ReplaceAll(text, ", "+hidden+")", ")")), "", hcl.InitialPos)
-	if diags.HasErrors() {
+	expr, ok := parseText(strings.ReplaceAll(text, ", "+hidden+")", ")"))
+	if !ok {
 		return constraint{}, false
 	}
 	ty, defaults, diags := typeexpr.TypeConstraintWithDefaults(expr)
@@ -41,11 +40,11 @@ func (t constraint) defaultOf(attribute string) string {
 	if t.defaults == nil || t.defaults.DefaultValues[attribute] == cty.NilVal {
 		return "null"
 	}
-	return source.Value(withoutNulls(t.defaults.DefaultValues[attribute], t.AttributeType(attribute)))
+	return literal.Line.Value(literal.AsWritten(t.defaults.DefaultValues[attribute], t.AttributeType(attribute)))
 }
 
 func (t constraint) String() string {
-	return source.OneLine(typeText(t.Type, t.defaults, false))
+	return literal.Line.Type(t.Type, t.defaults)
 }
 
 // types compares two types, and reports whether they differ.
@@ -57,10 +56,11 @@ func (c *comparer) types(was, is string, secret bool) bool {
 	before, wasParsed := parseType(was, secret)
 	after, isParsed := parseType(is, secret)
 	if wasParsed && isParsed {
+		first := len(c.Changes)
 		c.constraints("", before, after)
-	} else {
-		c.add(breaksCaller, "type changed", "", source.OneLine(is))
+		return len(c.Changes) > first
 	}
+	c.add(breaksCaller, "type changed", "", source.OneLine(is))
 	return true
 }
 

@@ -2,13 +2,11 @@ package describe
 
 import (
 	"cmp"
-	"fmt"
 
-	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 )
 
@@ -22,7 +20,7 @@ func (d defaulted) constant() (cty.Value, bool) {
 // text is the default as an expression.
 func (d defaulted) text() string {
 	if val, ok := d.constant(); ok {
-		return source.Value(val)
+		return literal.Line.Value(val)
 	}
 	return cmp.Or(d.DefaultSource, hidden)
 }
@@ -39,7 +37,7 @@ func same(a, b string) bool {
 
 // normal is [source.Normal], and also the same for two ways to write one constant.
 func normal(text, variable string) string {
-	if expr, diags := hclsyntax.ParseExpression([]byte(text+"\n"), "", hcl.InitialPos); !diags.HasErrors() {
+	if expr, ok := parseText(text); ok {
 		if val, diags := expr.Value(nil); !diags.HasErrors() && val.IsWhollyKnown() {
 			return val.GoString()
 		}
@@ -63,7 +61,7 @@ func (c *comparer) defaults(what string, was, is defaulted, retyped bool) {
 func (c *comparer) values(what string, was, is cty.Value, retyped bool) {
 	if !was.Type().IsObjectType() || !is.Type().IsObjectType() {
 		if !was.RawEquals(is) {
-			c.add(changesPlan, what, source.Value(was), source.Value(is))
+			c.add(changesPlan, what, literal.Line.Value(was), literal.Line.Value(is))
 		}
 		return
 	}
@@ -76,16 +74,16 @@ func (c *comparer) values(what string, was, is cty.Value, retyped bool) {
 		case had && has:
 			c.values(at, old, now, retyped)
 		case has && (!retyped || !now.IsNull()):
-			c.add(changesPlan, at+" added", "", source.Value(now))
+			c.add(changesPlan, at+" added", "", literal.Line.Value(now))
 		case had && (!retyped || !old.IsNull()):
-			c.add(changesPlan, at+" removed", source.Value(old), "")
+			c.add(changesPlan, at+" removed", literal.Line.Value(old), "")
 		}
 	}
 }
 
 func accessor(key string) string {
-	if hclsyntax.ValidIdentifier(key) {
+	if literal.IsName(key) {
 		return "." + key
 	}
-	return fmt.Sprintf("[%q]", key)
+	return "[" + literal.Quote(key) + "]"
 }

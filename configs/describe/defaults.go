@@ -1,30 +1,29 @@
 package describe
 
 import (
-	"fmt"
-
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"nigari/configs/inherit"
-	"nigari/configs/report"
+	"nigari/configs/internal/literal"
 	"nigari/configs/steps"
 )
 
-func (d *describer) defaultOf(v *inherit.Variable, secret bool) (defaulted, error) {
+func (d *describer) defaultOf(v *inherit.Variable, secret bool) defaulted {
 	switch nearest := v.Layer().NearestDefault(); {
 	case v.Required():
-		return defaulted{}, nil
+		return defaulted{}
 	case secret:
-		return defaulted{defaultText: hidden}, nil
+		return defaulted{defaultText: hidden}
 	case nearest.Default.IsComputed():
 		text := sourceText(nearest.Default.Expr, false, d.files)
-		return defaulted{DefaultSource: text, defaultText: text}, nil
+		return defaulted{DefaultSource: text, defaultText: text}
 	}
 	encoded, err := ctyjson.SimpleJSONValue{Value: v.Default}.MarshalJSON()
-	if err != nil {
-		return defaulted{}, fmt.Errorf("the default of variable %q at %s has no JSON form: %w", v.Name, report.Place(v.DeclRange), err)
+	if err != nil { // JSON has no infinity.
+		text := literal.Listing.Value(v.Default)
+		return defaulted{DefaultSource: text, defaultText: text}
 	}
-	return defaulted{Default: encoded, DefaultPartial: isAddedTo(v.Layer()), defaultText: valueText(v.Default)}, nil
+	return defaulted{Default: encoded, DefaultPartial: isAddedTo(v.Layer()), defaultText: literal.Listing.Value(v.Default)}
 }
 
 // isAddedTo reports whether a layer below adds to a constant default, out of the top layer's sight.

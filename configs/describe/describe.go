@@ -6,6 +6,7 @@ package describe
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 
@@ -129,4 +130,22 @@ func (in *Interface) JSON() (string, error) {
 // variableNames lists the required variables or the optional ones.
 func variableNames(all map[string]*variable, required bool) []string {
 	return slices.DeleteFunc(sorted.Keys(all), func(name string) bool { return all[name].Required != required })
+}
+
+// allVariables returns the module's variables and those that its arguments blocks can set, in no order.
+func (in *Interface) allVariables() []*variable {
+	all := slices.Collect(maps.Values(in.Variables))
+	for _, b := range in.ArgumentBlocks {
+		all = slices.AppendSeq(all, maps.Values(b.Variables))
+	}
+	return all
+}
+
+// allWithheld returns the names that are fixed or left out, in no order.
+func (in *Interface) allWithheld() []*withheld {
+	var all []*withheld
+	for _, names := range []map[string]*withheld{in.Fixed, in.LeftOut, in.LeftOutOutputs} {
+		all = slices.AppendSeq(all, maps.Values(names))
+	}
+	return all
 }

@@ -5,10 +5,11 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
+	"nigari/configs/internal/traverse"
 )
 
 // local is a local that a step reads. Without it, merge(var.tags, local.enforced)
@@ -24,7 +25,7 @@ func (d *describer) locals(m *source.Module, expr hcl.Expression) []local {
 	var found []local
 	seen := map[string]bool{}
 	for queue := expr.Variables(); len(queue) > 0; queue = queue[1:] {
-		name := source.Named("local", queue[0])
+		name := traverse.NameAfter("local", queue[0])
 		if m.Locals[name] == nil {
 			continue
 		}
@@ -48,12 +49,12 @@ func partOf(name string, expr hcl.Expression, path hcl.Traversal) (string, hcl.E
 	if len(path) == 0 {
 		return name, expr
 	}
-	key := source.Key(path[0])
+	key := traverse.Name(path[0])
 	items, _ := hcl.ExprMap(expr)
 	for _, item := range slices.Backward(items) {
 		if val, _ := item.Key.Value(nil); !val.IsKnown() {
 			break // It may be this key, and would then win.
-		} else if val.RawEquals(cty.StringVal(key)) && hclsyntax.ValidIdentifier(key) {
+		} else if val.RawEquals(cty.StringVal(key)) && literal.IsName(key) {
 			return partOf(name+"."+key, item.Value, path[1:])
 		}
 	}

@@ -1,7 +1,6 @@
 package describe
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -15,15 +14,13 @@ func (in *Interface) dropOrigins(keepUnused bool) {
 		}
 		return slices.DeleteFunc(all, func(s step) bool { return s.Role == unused && !keepUnused })
 	}
-	variables := slices.Collect(maps.Values(in.Variables))
 	for _, b := range in.ArgumentBlocks {
 		b.From.dropOrigins()
-		variables = slices.AppendSeq(variables, maps.Values(b.Variables))
 	}
 	for _, r := range in.Resources {
 		r.Steps = clean(r.Steps)
 	}
-	for _, v := range variables {
+	for _, v := range in.allVariables() {
 		v.Origin, v.Steps = origin{}, clean(v.Steps)
 		for i := range v.Refinements {
 			v.Refinements[i].Origin = origin{}
@@ -32,10 +29,8 @@ func (in *Interface) dropOrigins(keepUnused bool) {
 			v.RefusedBy.dropOrigins()
 		}
 	}
-	for _, all := range []map[string]*withheld{in.Fixed, in.LeftOut, in.LeftOutOutputs} {
-		for _, w := range all {
-			w.Origin, w.Steps = origin{}, clean(w.Steps)
-		}
+	for _, w := range in.allWithheld() {
+		w.Origin, w.Steps = origin{}, clean(w.Steps)
 	}
 	for _, o := range in.Outputs {
 		o.Origin, o.Steps = origin{}, clean(o.Steps)

@@ -36,6 +36,8 @@ func parse(text []byte) (*Interface, error) {
 		return nil, errors.New("it is saved as UTF-16, as by > in Windows PowerShell. Save it as UTF-8")
 	case len(bytes.TrimSpace(text)) == 0:
 		return nil, errors.New("it is empty")
+	case jsonNestsTooDeeply(text):
+		return nil, errTooDeep
 	case !json.Valid(text):
 		return nil, errors.New("it is not JSON")
 	}
@@ -50,6 +52,8 @@ func parse(text []byte) (*Interface, error) {
 		holdsNull(in.Resources) || holdsNull(in.ArgumentBlocks),
 		slices.ContainsFunc(slices.Collect(maps.Values(in.ArgumentBlocks)), func(b *argumentBlock) bool { return holdsNull(b.Variables) }):
 		return nil, errors.New("one of its fields has the wrong type")
+	case slices.ContainsFunc(in.expressions(), nestsTooDeeply):
+		return nil, errTooDeep
 	}
 	return &in, nil
 }

@@ -36,13 +36,14 @@ func (a *arrival) pass(s steps.Step) role {
 	case steps.Merge:
 		a.merging = true
 	case steps.Required:
-		a.unset, a.wasNull, a.null = false, false, a.null && s.Layer.Nullable
+		a.unset, a.wasNull, a.null = false, false, a.null && !s.DropsNull()
 	case steps.NotNull:
 		a.wasNull, a.null = a.wasNull || a.null, false
 	case steps.Transform:
 		a.transformed, a.null = true, true
+	case steps.ElementDefault, steps.Narrow, steps.Rule:
 	case steps.Default:
-		replacesNull := a.merging || s.Default.IsComputed() || !s.Layer.Nullable
+		replacesNull := a.merging || s.DropsNull()
 		var r role
 		switch {
 		case a.unset && (!a.transformed || !s.Default.IsComputed()):

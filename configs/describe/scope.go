@@ -13,6 +13,7 @@ import (
 	"nigari/configs/block"
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
 )
 
@@ -25,6 +26,8 @@ type scope struct {
 	name   string
 	value  cty.Value
 	locals map[string]result
+
+	memo *steps.Memo // nil if a variable is known
 }
 
 type result struct {
@@ -33,12 +36,14 @@ type result struct {
 }
 
 func (d *describer) scope(m *source.Module) *scope {
-	return &scope{module: m, functions: d.functions, locals: map[string]result{}}
+	return &scope{module: m, functions: d.functions, locals: map[string]result{}, memo: &d.memo}
 }
 
 func (s *scope) knowing(name string, value cty.Value) *scope {
-	return &scope{s.module, s.functions, name, value, map[string]result{}}
+	return &scope{s.module, s.functions, name, value, map[string]result{}, nil}
 }
+
+func (s *scope) Memo() *steps.Memo { return s.memo }
 
 // Eval returns only the errors that the known variable is sure to cause.
 func (s *scope) Eval(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
@@ -51,7 +56,7 @@ func (s *scope) Eval(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	complete := true
 	for _, traversal := range expr.Variables() {
 		root := traversal.RootName()
-		name := source.Named(root, traversal)
+		name := traverse.NameAfter(root, traversal)
 		known.Variables[root], blind.Variables[root] = cty.DynamicVal, cty.DynamicVal
 		r := s.lookUp(root, name)
 		if r.diags.HasErrors() {

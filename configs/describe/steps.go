@@ -7,6 +7,7 @@ import (
 
 	"nigari/configs/block"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 	"nigari/configs/steps"
 )
@@ -143,7 +144,7 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 		}
 		plain.Kind, plain.Source = defaultStep, hidden
 		if !p.secret {
-			plain.Source = valueText(withoutNulls(s.Default.Constant, v.Type))
+			plain.Source = literal.Listing.Value(literal.AsWritten(s.Default.Constant, v.Type))
 		}
 		if attr := p.Declaration(v)["default"]; attr != nil {
 			plain.Origin = originOf(attr.Range)

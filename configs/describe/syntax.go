@@ -1,7 +1,6 @@
 package describe
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -11,8 +10,8 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/inherit"
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
-	"nigari/internal/sorted"
 )
 
 const hidden = source.Hidden
@@ -59,87 +58,37 @@ func tidy(text string) string {
 	return strings.TrimSpace(string(hclwrite.Format([]byte(text + "\n"))))
 }
 
-// valueText returns a value in HCL syntax, on one line if it is a small flat object.
-func valueText(val cty.Value) string {
-	text := string(hclwrite.TokensForValue(val).Bytes())
-	lines := strings.Split(text, "\n")
-	if len(text) > 60 || len(lines) < 3 || lines[0] != "{" || len(lines)-2 != val.LengthInt() {
-		return text
-	}
-	return tidy("{ " + strings.Join(lines[1:len(lines)-1], ", ") + " }")
-}
-
-// typeText returns a type constraint with its optional() defaults, and one
-// attribute on each line.
+// typeText returns a type constraint with its optional() defaults, which it hides for a secret variable.
 func typeText(ty cty.Type, defaults *typeexpr.Defaults, secret bool) string {
-	w := typeWriter{secret: secret}
-	w.write(ty, defaults)
-	return tidy(w.String())
+	if secret {
+		return literal.Listing.TypeWith(ty, defaults, func(cty.Value) string { return hidden })
+	}
+	return literal.Listing.Type(ty, defaults)
 }
 
-type typeWriter struct {
-	strings.Builder
-	secret bool
-}
-
-func (w *typeWriter) write(ty cty.Type, defaults *typeexpr.Defaults) {
-	if defaults == nil {
-		defaults = &typeexpr.Defaults{}
+// parseText parses an expression from an interface. Releases up to 0.2.0 wrote objects whose
+// first key is a bare "for", which HCL takes for a for expression. Those parse here too.
+func parseText(text string) (hclsyntax.Expression, bool) {
+	src := []byte(text + "\n")
+	expr, diags := hclsyntax.ParseExpression(src, "", hcl.InitialPos)
+	if !diags.HasErrors() || !strings.Contains(text, "for") {
+		return expr, !diags.HasErrors()
 	}
-	switch {
-	case ty.IsCollectionType():
-		kind, _, _ := strings.Cut(ty.FriendlyName(), " ")
-		w.WriteString(kind + "(")
-		w.write(ty.ElementType(), defaults.Children[""])
-		w.WriteString(")")
-	case ty.IsTupleType():
-		w.WriteString("tuple([")
-		for i, itemTy := range ty.TupleElementTypes() {
-			if i > 0 {
-				w.WriteString(", ")
-			}
-			w.write(itemTy, defaults.Children[fmt.Sprint(i)])
-		}
-		w.WriteString("])")
-	case ty.IsObjectType() && len(ty.AttributeTypes()) > 0:
-		w.WriteString("object({\n")
-		for _, name := range sorted.Keys(ty.AttributeTypes()) {
-			w.writeAttribute(ty, name, defaults)
-		}
-		w.WriteString("})")
-	default:
-		w.WriteString(typeexpr.TypeString(ty))
-	}
-}
-
-func (w *typeWriter) writeAttribute(ty cty.Type, name string, defaults *typeexpr.Defaults) {
-	w.WriteString(name + " = ")
-	if !ty.AttributeOptional(name) {
-		w.write(ty.AttributeType(name), defaults.Children[name])
-		w.WriteString("\n")
-		return
-	}
-	w.WriteString("optional(")
-	w.write(ty.AttributeType(name), defaults.Children[name])
-	if val, ok := defaults.DefaultValues[name]; ok && w.secret {
-		w.WriteString(", " + hidden)
-	} else if ok {
-		w.WriteString(", " + valueText(withoutNulls(val, ty.AttributeType(name))))
-	}
-	w.WriteString(")\n")
-}
-
-// withoutNulls undoes the filling in of optional attributes, so that
-// optional(object({…}), {}) reads as it was written.
-func withoutNulls(val cty.Value, ty cty.Type) cty.Value {
-	if !ty.IsObjectType() || val.IsNull() {
-		return val
-	}
-	attrs := map[string]cty.Value{}
-	for name, attr := range val.AsValueMap() {
-		if !attr.IsNull() || !ty.AttributeOptional(name) {
-			attrs[name] = withoutNulls(attr, ty.AttributeType(name))
+	tokens, _ := hclsyntax.LexExpression(src, "", hcl.InitialPos)
+	disguised := map[int]bool{} // the offsets of the keys that are parsed as "For"
+	for i, token := range tokens[:len(tokens)-1] {
+		if string(token.Bytes) == "for" && tokens[i+1].Type == hclsyntax.TokenEqual {
+			src[token.Range.Start.Byte], disguised[token.Range.Start.Byte] = 'F', true
 		}
 	}
-	return cty.ObjectVal(attrs)
+	if expr, diags = hclsyntax.ParseExpression(src, "", hcl.InitialPos); diags.HasErrors() {
+		return nil, false
+	}
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if key, ok := node.(*hclsyntax.ObjectConsKeyExpr); ok && disguised[key.Range().Start.Byte] {
+			key.Wrapped = &hclsyntax.ScopeTraversalExpr{Traversal: hcl.Traversal{hcl.TraverseRoot{Name: "for"}}}
+		}
+		return nil
+	})
+	return expr, true
 }
