@@ -1,63 +1,74 @@
 package collapse
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"nigari/configs/internal/write"
+	"nigari/configs/tree"
 )
 
-// writeAll changes all of the files or none. It first writes both versions of
-// each beside it, so that going on and going back are only renames, which do
-// not fail for lack of space.
-func writeAll(files []rewritten) hcl.Diagnostics {
-	stage, err := os.MkdirTemp(".", ".collapse-")
-	if err != nil {
-		return unwritten(err)
-	}
-	staged := func(f rewritten, version string) string { return filepath.Join(stage, filepath.Base(f.name)+version) }
-	for _, f := range files {
-		if err := prepare(f, staged(f, ".old"), staged(f, ".new")); err != nil {
-			return unwritten(errors.Join(err, os.RemoveAll(stage)))
-		}
-	}
-	for i, f := range files {
-		if f.isDeleted() {
-			err = os.Remove(f.name)
-		} else {
-			err = os.Rename(staged(f, ".new"), f.name)
-		}
-		if err == nil {
-			continue
-		}
-		for _, done := range files[:i] {
-			if undoErr := os.Rename(staged(done, ".old"), done.name); undoErr != nil {
-				return failure("Some files are changed", fmt.Sprintf("Writing failed (%s), and so did going back (%s). Restore the files from the .old ones in %s.", err, undoErr, stage))
+// afterRepair makes a command finish or undo the work of a killed run before it loads the files as they are, and say so.
+func afterRepair(run func(tree.Host, []string) (int, hcl.Diagnostics)) func(tree.Host, []string) (int, hcl.Diagnostics) {
+	return func(host tree.Host, args []string) (int, hcl.Diagnostics) {
+		var repairs hcl.Diagnostics
+		repairing := host
+		repairing.Load = func(edits map[string][]byte) (*tree.Module, hcl.Diagnostics) {
+			if edits != nil {
+				return host.Load(edits)
 			}
+			loaded, diags := write.Load(host)
+			if diags.HasErrors() {
+				return nil, diags
+			}
+			repairs = repairs.Extend(diags)
+			return loaded, nil
 		}
-		return unwritten(errors.Join(err, os.RemoveAll(stage)))
+		status, diags := run(repairing, args)
+		return status, repairs.Extend(diags)
 	}
-	if err := os.RemoveAll(stage); err != nil {
-		return hcl.Diagnostics{{Severity: hcl.DiagWarning, Summary: "Cannot clean up", Detail: fmt.Sprintf("The files are written, but %s is left over: %s. Delete it.", stage, err)}}
+}
+
+// writeAll is [writeChange] for a caller that does not say what the files were computed from.
+func writeAll(files []rewritten) hcl.Diagnostics { return writeChange(nil, files) }
+
+// writeChange changes all of the files or none. It refuses if a file of the loaded configuration has changed since.
+func writeChange(loaded *tree.Module, files []rewritten) hcl.Diagnostics {
+	change := write.NewChange()
+	dir, err := write.Real(".")
+	if err == nil && loaded != nil {
+		err = change.DependOn(loaded)
+	}
+	for _, f := range files {
+		if err == nil {
+			err = f.addTo(change, filepath.Join(dir, f.name))
+		}
+	}
+	if err == nil {
+		err = change.Apply()
+	}
+	if err != nil {
+		return write.Failure("Cannot write the files", err)
 	}
 	return nil
 }
 
-func unwritten(err error) hcl.Diagnostics {
-	return failure("Cannot write the files", fmt.Sprintf("No file was changed: %s.", err))
-}
-
-func prepare(f rewritten, old, fresh string) error {
-	info, err := os.Stat(f.name)
-	if err != nil {
+func (f rewritten) addTo(change *write.Change, name string) error {
+	info, err := os.Stat(name)
+	switch {
+	case os.IsNotExist(err):
+		return write.ChangedError(name)
+	case err != nil:
 		return err
+	case info.Mode()&0o200 == 0:
+		return fmt.Errorf("%s is read-only. Make it writable", f.name)
+	case f.isDeleted():
+		change.Delete = append(change.Delete, name)
+	default:
+		change.Write[name] = write.File{Bytes: f.bytes(), Mode: info.Mode().Perm()}
 	}
-	mode := info.Mode().Perm()
-	if mode&0o200 == 0 {
-		return fmt.Errorf("%s is read-only. Make it writable, and run the command again", f.name)
-	}
-	// Chmod restores what the umask took away.
-	return errors.Join(os.WriteFile(old, []byte(f.source), mode), os.WriteFile(fresh, f.bytes(), mode), os.Chmod(old, mode), os.Chmod(fresh, mode))
+	return nil
 }

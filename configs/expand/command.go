@@ -11,15 +11,13 @@ package expand
 
 import (
 	"flag"
-	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
-	"nigari/configs/expand/folder"
+	"nigari/configs/internal/write"
 	"nigari/configs/report"
 	"nigari/configs/tree"
 )
@@ -86,30 +84,63 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if problem != "" {
 		return 1, tree.InvalidArguments("expand", problem)
 	}
-	root, diags := host.Load(nil)
-	if diags.HasErrors() {
-		return 1, diags
-	}
 	e := newExpansion(host, o)
-	status, said, err := 1, "", e.expand(root)
-	switch {
-	case err != nil || e.diags.HasErrors():
-	case o.inPlace:
-		said, err = e.rewriteSources()
-		status = 0
-	default:
-		status, said, err = e.writeFolder()
-	}
-	if err == nil {
+	status, said, err := e.run()
+	if err == nil && !e.diags.HasErrors() {
 		_, err = io.WriteString(host.Stdout, said)
-	}
-	if err != nil {
-		e.general(hcl.DiagError, "Cannot expand the module", fmt.Sprintf("A file could not be read or written: %s.\n\nCorrect that and run the command again.", err))
+		if err != nil {
+			e.general(hcl.DiagError, "Cannot print the result", err.Error())
+		}
+	} else if err != nil {
+		e.diags = e.diags.Extend(write.Failure("Cannot expand the module", err))
 	}
 	if e.diags.HasErrors() { // What would have been weaker no longer matters.
-		return 1, report.Cap(errorsIn(e.diags))
+		return 1, e.repairs.Extend(report.Cap(errorsIn(e.diags)))
 	}
-	return status, withEveryPlace(e.diags)
+	return status, e.repairs.Extend(withEveryPlace(e.diags))
+}
+
+// run returns the exit status and the text to print. Neither counts if there is an error, also among the diagnostics.
+func (e *expansion) run() (status int, said string, err error) {
+	root := e.load()
+	if root == nil {
+		return 1, "", nil
+	}
+	if err := e.expand(root); err != nil || e.diags.HasErrors() {
+		return 1, "", err
+	}
+	if e.inPlace {
+		return e.writeInPlace()
+	}
+	return e.writeOut()
+}
+
+// repair returns what deals with the work of a killed run.
+func (o options) repair() func(dirs ...string) hcl.Diagnostics {
+	if o.check {
+		return write.RefuseUnfinished
+	}
+	return write.Recover
+}
+
+// keep takes the diagnostics of loading or repairing, whose only warnings are about repairs. It reports false after an error.
+func (e *expansion) keep(diags hcl.Diagnostics) bool {
+	for _, diag := range diags {
+		if diag.Severity == hcl.DiagError {
+			e.report(diag)
+		} else {
+			e.repairs = append(e.repairs, diag)
+		}
+	}
+	return !diags.HasErrors()
+}
+
+func (e *expansion) load() *tree.Module {
+	root, diags := write.LoadWith(".", e.repair(), e.host.Load)
+	if !e.keep(diags) {
+		return nil
+	}
+	return root
 }
 
 // withEveryPlace makes the first warning of each kind list the others, which OpenTofu only counts.
@@ -135,72 +166,6 @@ func errorsIn(diags hcl.Diagnostics) (found hcl.Diagnostics) {
 		}
 	}
 	return found
-}
-
-func (e *expansion) writeFolder() (status int, said string, err error) {
-	out, err := folder.Real(e.out)
-	if err != nil {
-		return 1, "", err
-	}
-	if u := e.overlapping(out); u != nil {
-		e.general(hcl.DiagError, "Output folder overlaps the sources", fmt.Sprintf(
-			"Writing to %s would put files in the module at %s, which this command reads. Choose a folder outside every source folder, or rewrite the sources with -in-place.", e.out, u.Dir))
-		return 1, "", nil
-	}
-	files, err := e.tree()
-	if err != nil {
-		return 1, "", err
-	}
-	change, err := folder.Compare(out, files)
-	switch {
-	case err != nil:
-		return 1, "", err
-	case change.Damaged != "":
-		e.general(hcl.DiagError, "List of written files is damaged", fmt.Sprintf(
-			"%s should list the files that an earlier run wrote, and is no such list. Restore it, or delete it with those files, but not with any state there. Nothing was written.", filepath.Join(e.out, change.Damaged)))
-		return 1, "", nil
-	case len(change.Foreign) > 0:
-		e.general(hcl.DiagError, "File in the way", fmt.Sprintf(
-			"This command did not write these in %s, and will not replace them:%s\n\nMove them away, or choose another folder. Nothing was written.", e.out, list(change.Foreign)))
-		return 1, "", nil
-	case e.check && len(change.Paths()) > 0:
-		return 2, fmt.Sprintf("%s is out of date in:%s\n", e.out, list(change.Paths())), nil
-	case e.check:
-		return 0, e.out + " is up to date.\n", nil
-	}
-	if err := change.Apply(out); err != nil {
-		return 1, "", err
-	}
-	for _, name := range change.Delete {
-		if dir := filepath.Dir(name); configurationFile.MatchString(name) && dir != filepath.FromSlash(e.root.at) && exists(filepath.Join(out, dir, "terraform.tfstate")) {
-			e.general(hcl.DiagWarning, "State is left behind", fmt.Sprintf(
-				"%s holds state, and the root module is now in %s. Move the state there before the next plan, or that plan creates everything again.", filepath.Join(e.out, dir), filepath.Join(e.out, e.root.at)))
-		}
-	}
-	if len(change.Edited) > 0 {
-		e.general(hcl.DiagWarning, "Edits in the output were replaced", fmt.Sprintf(
-			"These files in %s had changed since this command wrote them:%s\n\nMake such changes in the sources.", e.out, list(change.Edited)))
-	}
-	if len(change.Abandoned) > 0 {
-		e.general(hcl.DiagWarning, "Stale files were kept", fmt.Sprintf(
-			"These files in %s are no longer part of the module, but have changed since this command wrote them:%s\n\nDelete them unless you need them.", e.out, list(change.Abandoned)))
-	}
-	return 0, fmt.Sprintf("Expanded. The root module is in %s\n", filepath.Join(e.out, e.root.at)), nil
-}
-
-func (e *expansion) rewriteSources() (string, error) {
-	change, err := e.sourceChange()
-	if err != nil {
-		return "", err
-	}
-	if len(change.Write) == 0 {
-		return "Nothing to rewrite: no module uses an experiment.\n", nil
-	}
-	var names []string
-	for _, name := range change.Paths() {
-		names = append(names, relative(e.root.at, name))
-	}
-	return fmt.Sprintf("Wrote:%s\n\nRun \"tofu init\" before the next plan.\n", list(names)), change.Apply(e.top)
 }
 
 func list(names []string) string {

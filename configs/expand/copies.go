@@ -17,30 +17,9 @@ import (
 	"nigari/internal/sorted"
 )
 
-// tree returns all that -out writes.
-func (e *expansion) tree() (folder.Tree, error) {
-	return e.copyOf(e.units)
-}
-
-// sourceChange returns what -in-place writes.
-func (e *expansion) sourceChange() (*folder.Change, error) {
-	files, err := e.copyOf(slices.DeleteFunc(slices.Clone(e.units), func(u *unit) bool { return !u.isCopy() }))
-	if err != nil {
-		return nil, err
-	}
-	for _, u := range e.units {
-		u.addTo(files)
-		if u != e.root && !u.isCopy() && len(u.locals) > 0 {
-			e.warn(u.Calls[0].DeclRange, "Wrapper may have other users",
-				"Whatever calls %s works as before. But a wrapper that inherits from it, and that this configuration does not reach, would no longer see its defaults through super or merge. "+
-					"If there is one, restore the sources, and expand a root module that calls them all.", u.Dir)
-		}
-	}
-	return &folder.Change{Write: files}, nil
-}
-
-func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
-	files, skipped, loaded := folder.Tree{}, map[string]bool{}, map[string]bool{}
+func (e *expansion) copyOf(units []*unit) (*folder.Copier, error) {
+	copier, skipped, loaded := folder.NewCopier(), map[string]bool{}, map[string]bool{}
+	files := copier.Files
 	for _, u := range e.units {
 		skipped[u.real] = true
 	}
@@ -49,7 +28,7 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 		skipped[real] = true
 	}
 	for _, u := range units {
-		if err := files.Copy(u.real, u.at, func(dir string) bool { return skipped[dir] }); err != nil {
+		if err := copier.Copy(u.real, u.at, func(_, real string, _ bool) bool { return skipped[real] }); err != nil {
 			return nil, err
 		}
 		loaded[u.at] = true
@@ -67,7 +46,7 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
 				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", relative(e.root.at, name)))
 		}
-		if !loaded[path.Dir(name)] && configurationFile.MatchString(name) && optIn.Match(files[name].Bytes) {
+		if !loaded[path.Dir(name)] && configurationFile.MatchString(name) && optsIn(files[name].Source) {
 			e.general(hcl.DiagWarning, "Module is copied as it is", fmt.Sprintf(
 				"%s uses experiments, but no module block leads to it, so the copy still needs Nigari. Run this command in that folder too.", relative(e.root.at, name)))
 		}
@@ -79,7 +58,12 @@ func (e *expansion) copyOf(units []*unit) (folder.Tree, error) {
 	for _, u := range units {
 		u.addTo(files)
 	}
-	return files, nil
+	return copier, nil
+}
+
+func optsIn(name string) bool {
+	text, _ := os.ReadFile(name) // Copying it reports any error.
+	return optIn.Match(text)
 }
 
 var (

@@ -18,6 +18,8 @@ type expansion struct {
 	options
 	host tree.Host
 
+	repairs hcl.Diagnostics // the warnings about what killed runs had left
+
 	root  *unit
 	top   string  // the deepest folder that holds all local modules
 	units []*unit // each after those that it calls

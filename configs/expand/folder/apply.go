@@ -1,123 +1,69 @@
 package folder
 
 import (
-	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
-	"nigari/internal/sorted"
+	"nigari/configs/internal/write"
 )
 
-// Apply makes the whole change or, if it returns an error, none of it.
-//
-// Every new file is written in full before any old one is touched, so a full disk
-// does no harm. From then on there are only renames, each of which can be undone.
-func (c *Change) Apply(dir string) (err error) {
-	var undo []func() error
-	var staging string
-	defer func() {
-		if err != nil {
-			for _, step := range slices.Backward(undo) {
-				if undoErr := step(); undoErr != nil {
-					err = fmt.Errorf("%w; then %w; the old files are in %s", err, undoErr, staging)
-					return
-				}
-			}
-		}
-	}()
-	var mkdir func(name string) error
-	mkdir = func(name string) error {
-		if _, err := os.Stat(name); !os.IsNotExist(err) {
-			return err
-		}
-		if err := errors.Join(mkdir(filepath.Dir(name)), os.Mkdir(name, 0o755)); err != nil {
-			return err
-		}
-		undo = append(undo, func() error { return os.Remove(name) })
-		return nil
-	}
-	rename := func(from, to string) error {
-		err := os.Rename(from, to)
-		if err == nil {
-			undo = append(undo, func() error { return os.Rename(to, from) })
-		}
+// Apply makes the whole change in a folder or, if it returns an error, none of it. It creates the folder if need be.
+func (c *Change) Apply(dir string) error {
+	dir, err := Real(dir)
+	if err != nil {
 		return err
 	}
+	change := write.NewChange()
+	c.AddTo(change, dir)
+	return ApplyIn(dir, change)
+}
 
-	if len(c.Write)+len(c.Delete) == 0 {
-		return nil
+// AddTo makes this change in a folder a part of a larger one.
+func (c *Change) AddTo(change *write.Change, dir string) {
+	for name, file := range c.Write {
+		change.Write[filepath.Join(dir, name)] = write.File(file)
 	}
-	if err := mkdir(dir); err != nil {
-		return err
-	}
-	if staging, err = os.MkdirTemp(c.commonFolder(dir), ".tofu-expand-"); err != nil {
-		return err
-	}
-	undo = append(undo, func() error { return os.RemoveAll(staging) })
-	staged := func(kind string, i int) string { return filepath.Join(staging, fmt.Sprint(kind, i)) }
-
-	names := sorted.Keys(c.Write)
-	for i, name := range names {
-		if err := os.WriteFile(staged("new", i), c.Write[name].Bytes, c.Write[name].Mode); err != nil {
-			return err
-		}
-	}
-	for i, name := range c.Delete {
-		if err := rename(filepath.Join(dir, name), staged("stale", i)); err != nil {
-			return err
-		}
-	}
-	for i, name := range names {
-		target := filepath.Join(dir, name)
-		if err := mkdir(filepath.Dir(target)); err != nil {
-			return err
-		}
-		if err := rename(target, staged("old", i)); err != nil && !os.IsNotExist(err) {
-			return err
-		}
-		if err := rename(staged("new", i), target); err != nil {
-			return err
-		}
-	}
-
-	undo = nil
 	for _, name := range c.Delete {
-		// This stops at the first folder that still holds something.
-		for name = filepath.Dir(name); name != "." && isEmptied(filepath.Join(dir, name)); {
-			name = filepath.Dir(name)
+		change.Delete = append(change.Delete, filepath.Join(dir, name))
+	}
+	for name, digest := range c.compared {
+		change.Expect[filepath.Join(dir, name)] = digest
+	}
+}
+
+// ApplyIn makes a change to the files of one folder. It creates that first, so that nothing is staged
+// in the folder above, which other users may share.
+func ApplyIn(dir string, change *write.Change) error {
+	if len(change.Write)+len(change.Delete) == 0 {
+		return nil
+	}
+	var created []string
+	for missing := dir; ; missing = filepath.Dir(missing) {
+		if _, err := os.Lstat(missing); !os.IsNotExist(err) || filepath.Dir(missing) == missing {
+			break
+		}
+		created = append(created, missing)
+	}
+	err := os.MkdirAll(dir, 0o755)
+	if mode, given := change.FolderModes[dir]; given && err == nil && len(created) > 0 {
+		err = os.Chmod(dir, mode|0o700)
+	}
+	if err == nil {
+		err = change.Apply()
+	}
+	if err != nil {
+		for _, name := range created {
+			_ = os.Remove(name) // This fails for one that another run has written to, and that should stay.
 		}
 	}
-	return os.RemoveAll(staging)
-}
-
-func isEmptied(dir string) bool {
-	entries, err := os.ReadDir(dir)
-	return err == nil && len(entries) == 0 && os.Remove(dir) == nil
-}
-
-// commonFolder returns the deepest folder that exists and holds all of the change.
-// One further up may be on another disk, or not be the user's.
-func (c *Change) commonFolder(dir string) string {
-	var dirs []string
-	for _, name := range c.Paths() {
-		dirs = append(dirs, filepath.Dir(filepath.Join(dir, name)))
-	}
-	common := Common(dirs)
-	for info, err := os.Stat(common); common != dir && (err != nil || !info.IsDir()); info, err = os.Stat(common) {
-		common = filepath.Dir(common)
-	}
-	return common
+	return err
 }
 
 // Common returns the deepest folder that holds all of some absolute paths.
-func Common(dirs []string) string {
-	common := dirs[0]
-	for _, dir := range dirs {
-		for !Contains(common, dir) && filepath.Dir(common) != common {
-			common = filepath.Dir(common)
-		}
-	}
-	return common
-}
+func Common(dirs []string) string { return write.Common(dirs) }
+
+// Contains reports whether one absolute path is another, or above it.
+func Contains(outer, inner string) bool { return write.Contains(outer, inner) }
+
+// Real returns an absolute path without links, of which the end need not exist.
+func Real(name string) (string, error) { return write.Real(name) }

@@ -1,10 +1,10 @@
-// Package folder reads a module's folder, and writes a tree of files all at once.
+// Package folder copies modules' folders into a tree of files, and brings an output folder up to date with such a tree.
+//
+// The output folder keeps a list of the files that were written to it, .tofu-expand.json. So for a tree of
+// main.tf alone, [Compare] replaces main.tf, deletes an old.tf that the list has, and leaves terraform.tfstate alone.
 package folder
 
 import (
-	"archive/zip"
-	"bytes"
-	"encoding/json"
 	"fmt"
 	"io/fs"
 	"os"
@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"nigari/configs/internal/write"
 )
 
 // File is one file of a [Tree].
@@ -19,7 +21,8 @@ type File struct {
 	Bytes []byte
 	Mode  fs.FileMode
 
-	Source string // where a copied file really is, with links followed
+	// Source is where a copied file really is, with links followed. If Bytes is nil, the content is read from there.
+	Source string
 }
 
 // Tree holds files by their paths, which have slashes and stay inside it.
@@ -27,13 +30,46 @@ type Tree map[string]File
 
 // Copy adds what a folder holds, at a path in the tree, but for state, plans and
 // the folders of tools. It follows links, and leaves out the folders that skip
-// names by their real paths.
-func (t Tree) Copy(dir, at string, skip func(dir string) bool) error {
-	return t.copy([]string{dir}, at, skip)
+// names by their real paths. It reads each file into memory, which a [Copier] does not.
+func (t Tree) Copy(dir, at string, skip func(dir string) bool) (err error) {
+	c := NewCopier()
+	if err := c.Copy(dir, at, func(_, real string, isFolder bool) bool { return isFolder && skip(real) }); err != nil {
+		return err
+	}
+	for name, file := range c.Files {
+		if file.Bytes, err = os.ReadFile(file.Source); err != nil {
+			return err
+		}
+		t[name] = file
+	}
+	return nil
 }
 
-func (t Tree) copy(above []string, at string, skip func(string) bool) error {
-	dir := above[len(above)-1]
+// Copier collects files to copy, without their content, and the permissions of their folders.
+type Copier struct {
+	Files       Tree
+	FolderModes map[string]fs.FileMode
+}
+
+// NewCopier returns a copier without files.
+func NewCopier() *Copier { return &Copier{Tree{}, map[string]fs.FileMode{}} }
+
+// Skip chooses what to leave out, by its path in the copied folder and its path with links followed.
+type Skip func(name, real string, isFolder bool) bool
+
+// Copy adds what a folder holds, at a path in the tree, but for state, plans and the folders of tools. It follows links.
+func (c *Copier) Copy(dir, at string, skip Skip) error {
+	return c.copy([]string{dir}, at, ".", skip)
+}
+
+// copy adds the last of the real folders in way, whose path in the first is below.
+func (c *Copier) copy(way []string, at, below string, skip Skip) error {
+	dir := way[len(way)-1]
+	info, err := os.Stat(dir)
+	if err != nil {
+		return err
+	}
+	c.FolderModes[path.Join(at, below)] = info.Mode().Perm()
 	entries, err := os.ReadDir(dir)
 	if err != nil {
 		return err
@@ -42,35 +78,27 @@ func (t Tree) copy(above []string, at string, skip func(string) bool) error {
 		if isLeftOut(entry.Name()) {
 			continue
 		}
-		name, target := filepath.Join(dir, entry.Name()), path.Join(at, entry.Name())
-		info, err := os.Stat(name)
+		name, real := path.Join(below, entry.Name()), filepath.Join(dir, entry.Name())
+		info, err := os.Stat(real)
+		if err == nil && entry.Type() != 0 {
+			real, err = filepath.EvalSymlinks(real)
+		}
 		switch {
 		case os.IsNotExist(err): // A link to nothing, such as an editor's lock.
 		case err != nil:
 			return err
+		case skip(name, real, info.IsDir()):
+		case info.IsDir() && slices.ContainsFunc(way, func(above string) bool { return Contains(real, above) }):
+			return fmt.Errorf("%s links to a folder that holds it", filepath.Join(dir, entry.Name()))
 		case info.IsDir():
-			if name, err = filepath.EvalSymlinks(name); err != nil {
-				return err
-			}
-			if skip(name) {
-				continue
-			}
-			if slices.ContainsFunc(above, func(dir string) bool { return Contains(name, dir) }) {
-				return fmt.Errorf("%s links to a folder that holds it", filepath.Join(dir, entry.Name()))
-			}
-			if err := t.copy(append(above, name), target, skip); err != nil {
+			if err := c.copy(append(way, real), at, name, skip); err != nil {
 				return err
 			}
 		case info.Mode().IsRegular():
-			text, err := os.ReadFile(name)
-			if err != nil {
+			if secret, err := isStateOrPlan(real); err != nil {
 				return err
-			}
-			if name, err = filepath.EvalSymlinks(name); err != nil {
-				return err
-			}
-			if !isStateOrPlan(text) {
-				t[target] = File{Bytes: text, Mode: info.Mode().Perm(), Source: name}
+			} else if !secret {
+				c.Files[path.Join(at, name)] = File{Mode: info.Mode().Perm(), Source: real}
 			}
 		}
 	}
@@ -79,46 +107,5 @@ func (t Tree) copy(above []string, at string, skip func(string) bool) error {
 
 func isLeftOut(name string) bool {
 	return slices.Contains([]string{".terraform", ".terraform.d", ".terragrunt-cache", ".git", ".hg", ".svn", "crash.log", manifestName}, name) ||
-		strings.Contains(name+".", ".tfstate.") || strings.HasSuffix(name, ".tfplan")
-}
-
-// isStateOrPlan goes by content, since -out and -state take any name, and both hold secrets.
-func isStateOrPlan(text []byte) bool {
-	if bytes.HasPrefix(text, []byte("PK")) {
-		archive, err := zip.NewReader(bytes.NewReader(text), int64(len(text)))
-		return err == nil && slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "tfplan" })
-	}
-	var keys struct {
-		Version    json.RawMessage `json:"terraform_version"`
-		Lineage    json.RawMessage `json:"lineage"`
-		Format     json.RawMessage `json:"format_version"`
-		Encryption json.RawMessage `json:"encryption_version"`
-	}
-	return json.Unmarshal(text, &keys) == nil && (keys.Encryption != nil || keys.Version != nil && (keys.Lineage != nil || keys.Format != nil))
-}
-
-// Contains reports whether one absolute path is another, or above it.
-func Contains(outer, inner string) bool {
-	rel, err := filepath.Rel(outer, inner)
-	return err == nil && filepath.IsLocal(rel)
-}
-
-// Real returns an absolute path without links, of which the end need not exist.
-func Real(name string) (string, error) {
-	real, err := filepath.EvalSymlinks(name)
-	if os.IsNotExist(err) && filepath.Dir(name) != name {
-		parent, err := Real(filepath.Dir(filepath.Clean(name)))
-		return filepath.Join(parent, filepath.Base(name)), err
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s: %w", name, err)
-	}
-	if filepath.IsAbs(real) {
-		return real, nil
-	}
-	here, err := os.Getwd()
-	if err == nil {
-		here, err = filepath.EvalSymlinks(here)
-	}
-	return filepath.Join(here, real), err
+		strings.Contains(name+".", ".tfstate.") || strings.HasSuffix(name, ".tfplan") || write.IsTemporary(name)
 }
