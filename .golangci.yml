@@ -3,7 +3,10 @@ run:
   relative-path-mode: wd
 linters:
   default: standard
-  enable: [errorlint, misspell, nolintlint, unconvert, unparam]
+  enable: [errorlint, exhaustive, misspell, nolintlint, unconvert, unparam]
+  settings:
+    exhaustive: # A switch on one of our own kinds lists them all, so that a new kind is not forgotten there.
+      ignore-enum-types: '^(github\.com|golang\.org|go/|reflect\.|syscall\.|time\.)'
 formatters:
   enable: [gofmt]
 issues:

@@ -2,7 +2,7 @@
 export CGO_ENABLED := 0
 export GOFLAGS += -trimpath -buildvcs=false
 
-SCRIPTED := build stock install dist apply export discard upgrade footprint standalone test-race test-upstream lint
+SCRIPTED := build stock adversary install dist apply export discard upgrade footprint standalone test-race test-upstream lint
 
 .PHONY: $(SCRIPTED) demo bench test
 
@@ -15,7 +15,7 @@ demo: build
 bench: build stock
 	@go run ./scripts/bench $(BENCH_FLAGS)
 
-test: build stock
+test: build stock adversary
 	go test -count=1 ./...
 	go test -C e2e/drivers -count=1 ./...
 	@go run ./scripts test-patches

@@ -19,6 +19,9 @@ var root, _ = filepath.Abs("..")
 var (
 	nigari = filepath.Join(root, "bin", "tofu")
 	stock  = filepath.Join(root, "bin", "tofu-stock")
+
+	// adversary is Nigari with a walk that visits one vertex at a time, in the order that NIGARI_ORDER picks.
+	adversary = filepath.Join(root, "bin", "tofu-adversary")
 )
 
 // isolated keeps the user's settings and the network out of a run.

@@ -16,6 +16,7 @@ import (
 var commands = map[string]func(ts *testscript.TestScript, neg bool, args []string){
 	"tofu":      binaryCommand(nigari),
 	"stock":     binaryCommand(stock),
+	"adversary": binaryCommand(adversary),
 	"says":      says,
 	"errors":    counter("Error"),
 	"warnings":  counter("Warning"),

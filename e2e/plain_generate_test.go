@@ -201,7 +201,7 @@ func (g generator) text(m *plainModule) source {
 // readings are the ways to get a string from an attribute or output, A, of an object, O.
 // The later ones of each row read the object as a whole.
 //
-// O.key.A is left out: stock takes the key for an output, waits for nothing, and races.
+// The forms for which stock waits for nothing, and races, are in missedReadings.
 var readings = [...][]string{
 	single:  {`O.A`, `O.A`, `try(O.A, "none")`, `[O][0].A`, `lookup(O, "A")`, `md5(jsonencode(O))`},
 	counted: {`try(O[0].A, "none")`, `try(O[1].A, "none")`, `join(",", O[*].A)`, `join(",", [for o in O : o.A])`, `tostring(length(O))`, `md5(jsonencode(O))`},

@@ -14,44 +14,49 @@ import (
 // TestNoFlagsAgreeWithStock takes a generated configuration through edits, with
 // each binary in a folder and state of its own, and compares them at every command.
 func TestNoFlagsAgreeWithStock(t *testing.T) {
-	const edits = 4
 	goals := []string{
 		"applied", "applied with a log", "applied in part", "refused", "failed in apply", "moved", "destroyed",
 		"removed a variable", "hid a reference",
 	}
 	eachSeed(t, 7, goals, func(t *trial) {
-		both := newPair(t)
-		// Sources are closures, which cannot be copied. So an edit that stock
-		// refuses is undone by generating the configuration again without it.
-		var kept []uint64
-		replay := func(steps ...uint64) *plainConfig {
-			c := t.generator(0).plainConfig()
-			for _, step := range steps {
-				if step == 1 {
-					t.generator(step).shrink(c)
-				} else {
-					t.generator(step).edit(c)
-				}
-			}
-			return c
-		}
-		if !both.step(t.generator(100), replay(), wholeApply) {
-			t.Fatal("stock refuses the generated configuration")
-		}
-		for step := uint64(1); step <= edits; step++ {
-			if tried := append(slices.Clone(kept), step); both.step(t.generator(100+step), replay(tried...), anyApply) {
-				kept = tried
-			}
-		}
-		if t.seed%2 == 0 {
-			both.step(t.generator(200), replay(kept...), wholeDestroy)
-		}
+		newPair(t, stock, candidate).history(4, func() *plainConfig { return t.generator(0).plainConfig() })
 	})
 }
 
-// pair runs stock and Nigari side by side.
+// history applies a configuration and then some edits of it. For an even seed it ends with a destroy.
+func (p *pair) history(edits uint64, generate func() *plainConfig) {
+	// Sources are closures, which cannot be copied. So an edit that is
+	// refused is undone by generating the configuration again without it.
+	var kept []uint64
+	replay := func(steps ...uint64) *plainConfig {
+		c := generate()
+		for _, step := range steps {
+			if step == 1 {
+				p.generator(step).shrink(c)
+			} else {
+				p.generator(step).edit(c)
+			}
+		}
+		return c
+	}
+	if !p.step(p.generator(100), replay(), wholeApply) {
+		p.Fatal("the generated configuration is refused")
+	}
+	for step := uint64(1); step <= edits; step++ {
+		if tried := append(slices.Clone(kept), step); p.step(p.generator(100+step), replay(tried...), anyApply) {
+			kept = tried
+		}
+	}
+	if p.seed%2 == 0 {
+		p.step(p.generator(200), replay(kept...), wholeDestroy)
+	}
+}
+
+// pair runs two binaries side by side. The first is the reference.
 type pair struct {
 	*trial
+	binaries  [2]string
+	commands  uint64 // how many have run, which varies the adversary's order
 	dirs      [2]string
 	env       []string
 	files     map[string]string
@@ -61,7 +66,7 @@ type pair struct {
 // noInterimState keeps a slow apply from saving its state on the way, which would raise the serial.
 const noInterimState = "TF_STATE_PERSIST_INTERVAL=3600"
 
-func newPair(t *trial) *pair {
+func newPair(t *trial, reference, other string) *pair {
 	dir, err := builtProvider()
 	if err != nil {
 		t.Fatal(err)
@@ -69,9 +74,10 @@ func newPair(t *trial) *pair {
 	// An override needs no init, and spares each run the provider's checksum.
 	settings := writeFiles(t.T, map[string]string{"tofurc": fmt.Sprintf("provider_installation {\ndev_overrides { %q = %q }\n}\n", providerSource, dir)})
 	return &pair{
-		trial: t,
-		dirs:  [2]string{t.TempDir(), t.TempDir()},
-		env:   []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(settings, "tofurc"), "TF_DISABLE_PLUGIN_TLS=1", noInterimState},
+		trial:    t,
+		binaries: [2]string{reference, other},
+		dirs:     [2]string{t.TempDir(), t.TempDir()},
+		env:      []string{"TF_CLI_CONFIG_FILE=" + filepath.Join(settings, "tofurc"), "TF_DISABLE_PLUGIN_TLS=1", noInterimState},
 	}
 }
 
@@ -106,7 +112,7 @@ const (
 	wholeDestroy
 )
 
-// step plans and applies a configuration, and reports whether stock accepted the plan.
+// step plans and applies a configuration, and reports whether the reference accepted the plan.
 func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 	p.write(c)
 	var env, options []string
@@ -171,22 +177,25 @@ type observed struct {
 	State     []string
 }
 
-// compare runs a command with both binaries, and returns stock's output and success.
+// compare runs a command with both binaries, and returns the reference's output and success.
 func (p *pair) compare(env []string, normalise func(*testing.T, []byte) []string, args ...string) (string, bool) {
 	var seen [2]observed
 	var printed [2][]byte
+	if p.commands++; p.binaries[1] == candidateAdversary {
+		env = append(slices.Clone(env), fmt.Sprint("NIGARI_ORDER=", p.seed*101+p.commands))
+	}
 	command := strings.Join(slices.Concat(env, []string{"tofu"}, args), " ")
 	p.tell("$ %s", command)
-	for i, binary := range []string{stock, candidate} {
+	for i, binary := range p.binaries {
 		out, stderr, ok := runWith(p.T, slices.Concat(p.env, env), binary, p.dirs[i], args...)
 		state, _ := os.ReadFile(filepath.Join(p.dirs[i], "terraform.tfstate")) // There is none at first.
 		printed[i], seen[i] = out, observed{ok, normalise(p.T, out), string(stderr), stateJSON(p.T, state)}
 	}
 	if !seen[0].Succeeded {
-		p.tell("# stock fails: %s%s", errorSummaries(p.T, printed[0]), seen[0].Stderr)
+		p.tell("# the reference fails: %s%s", errorSummaries(p.T, printed[0]), seen[0].Stderr)
 	}
 	if diff := cmp.Diff(seen[0], seen[1]); diff != "" {
-		p.Fatalf("%s differs (-stock +Nigari):\n%s", command, diff)
+		p.Fatalf("%s differs (-%s +%s):\n%s", command, filepath.Base(p.binaries[0]), filepath.Base(p.binaries[1]), diff)
 	}
 	return string(printed[0]), seen[0].Succeeded
 }

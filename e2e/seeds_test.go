@@ -17,6 +17,9 @@ import (
 // to see whether they catch its faults, or whether stock agrees with itself.
 var candidate = cmp.Or(os.Getenv("NET_TOFU"), nigari)
 
+// candidateAdversary is the candidate's build with an adversarial order, which lies beside it.
+var candidateAdversary = candidate + "-adversary"
+
 // trial is the run of one seed. It keeps a story of what it did, to print if it fails.
 type trial struct {
 	*testing.T

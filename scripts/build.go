@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 )
 
 // workspaceFile joins the patched tree and our packages. The go tool finds it
@@ -50,16 +51,25 @@ func (p *project) compilePatched(binary string, t platform) error {
 	return p.compile(binary, t, p.path(treeDir), p.path(workspaceFile))
 }
 
+// adversary compiles the tests' binary, which visits a graph's vertices in an order that is meant to find a missing edge.
+func (p *project) adversary() error {
+	if err := p.apply(); err != nil {
+		return err
+	}
+	return p.compile(p.binary("tofu-adversary"), host, p.path(treeDir), p.path(workspaceFile), "-tags=adversary")
+}
+
 // stock compiles the release where the module cache has it, as its own main module.
 func (p *project) stock() error {
 	return p.compile(p.binary("tofu-stock"), host, p.upstream.Dir, "off")
 }
 
-func (p *project) compile(binary string, t platform, dir, work string) error {
+func (p *project) compile(binary string, t platform, dir, work string, flags ...string) error {
 	if !exists(binary) {
 		p.say("Compiling " + binary + ". With an empty Go cache this downloads OpenTofu's dependencies and takes about five minutes.")
 	}
-	return stream(t.target(goCommand(dir, work, "build", "-ldflags=-X "+upstreamModule+"/version.dev=no", "-o", binary, "./cmd/tofu")))
+	args := slices.Concat([]string{"build"}, flags, []string{"-ldflags=-X " + upstreamModule + "/version.dev=no", "-o", binary, "./cmd/tofu"})
+	return stream(t.target(goCommand(dir, work, args...)))
 }
 
 func (p *project) binary(name string) string {

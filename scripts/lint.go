@@ -40,11 +40,11 @@ func (p *project) lint() error {
 	for _, cmd := range []*exec.Cmd{
 		goCommand(p.root, "off", "vet", "./..."),
 		goCommand(p.path(driversModule), "off", "vet", "./..."),
-		p.goInTree(append([]string{"vet"}, patched...)...),
+		p.goInTree(append([]string{"vet", "-tags=adversary"}, patched...)...),
 		install,
 		linter(p.root, "off", "./..."),
 		linter(p.path(driversModule), "off", "./..."),
-		linter(p.path(treeDir), p.path(workspaceFile), append([]string{"--new-from-rev", upstreamTag}, patched...)...),
+		linter(p.path(treeDir), p.path(workspaceFile), append([]string{"--build-tags=adversary", "--new-from-rev", upstreamTag}, patched...)...),
 	} {
 		if err := stream(cmd); err != nil {
 			return err

@@ -13,6 +13,7 @@ import (
 // Arguments come through the environment, where make puts the variables of its
 // command line, so no shell reads them.
 var commands = map[string]func(*project) error{
+	"adversary":     (*project).adversary,
 	"apply":         (*project).apply,
 	"build":         (*project).build,
 	"demo":          (*project).demo,

@@ -55,7 +55,7 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 	}
 	switch {
 	case problem != "":
-		return values, hcl.Diagnostics{fail("Invalid value for from", fmt.Sprintf("For %s, %s. from takes an object or map, or a list of them.", instance, problem))}
+		return values, hcl.Diagnostics{c.invalid(instance, problem)}
 	case values.unsure && !early:
 		return values, hcl.Diagnostics{fail("Names of the arguments are not known", fmt.Sprintf(
 			"For %s, the attribute names in from are not known until apply, so it is unclear which variables they set. "+
@@ -90,6 +90,11 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 		}
 	}
 	return values, diags
+}
+
+func (c *Call) invalid(instance, problem string) *hcl.Diagnostic {
+	return report.Error(c.From.Range(), "Invalid value for from",
+		fmt.Sprintf("For %s, %s. from takes an object or map, or a list of them.", instance, problem))
 }
 
 // Pick is the argument of a variable that from may set. It refers to all that from does.

@@ -3,6 +3,7 @@
 package tofu
 
 import (
+	"context"
 	"fmt"
 
 	"nigari/configs/arguments"
@@ -36,9 +37,13 @@ func (n *nodeModuleVariable) isForwarded() bool {
 	return ok
 }
 
-func (n *nodeModuleVariable) evalForwarded(evalCtx EvalContext) (cty.Value, error) {
+func (n *nodeModuleVariable) evalForwarded(ctx context.Context, evalCtx EvalContext, validating bool) (cty.Value, error) {
 	forward := n.Expr.(*inherit.Forward)
 	in := chainsOf(evalCtx).get(n.Addr.Module[:len(n.Addr.Module)-1-forward.Past].InputVariable(forward.Variable.Name)).handed
+	if validating && !surelyCalled(ctx, evalCtx, configOf(evalCtx).DescendentForInstance(n.Addr.Module), 1+forward.Past) {
+		// The plan checks the value, in the instances that the base turns out to have.
+		in.Value, in.Forwarded = cty.DynamicVal, in.Forwarded || !in.IsSet()
+	}
 	raw := &InputValue{Value: in.Value, SourceType: ValueFromConfig, SourceRange: tfdiags.SourceRangeFromHCL(in.Origin.Range)}
 	val, diags := acceptChainInput(evalCtx, n.Addr, raw, n.Config, in)
 	return val, diags.ErrWithWarnings()
@@ -57,7 +62,7 @@ func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *
 	}
 	// A deprecated root variable has had its warning before the walk, and one that may not be set gets none.
 	_, possible := expr.(arguments.Possible)
-	in := steps.Input{Value: raw.Value, Origin: inputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot() || possible}
+	in := steps.Input{Value: raw.Value, Origin: InputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot() || possible}
 	return acceptChainInput(evalCtx, addr, raw, cfg, chainInput{in, &chainStart{addr: addr}})
 }
 
@@ -69,7 +74,8 @@ func acceptChainInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, 
 	return prepareFinalInputVariableValue(addr, raw, cfg)
 }
 
-func inputOrigin(raw *InputValue, cfg *configs.Variable) steps.Origin {
+// InputOrigin says where a variable was given its value, for the errors about it.
+func InputOrigin(raw *InputValue, cfg *configs.Variable) steps.Origin {
 	origin := steps.Origin{Range: cfg.DeclRange}
 	switch {
 	case raw.HasSourceRange():

@@ -29,6 +29,7 @@ func (c *Config) resolveInherits(ctx context.Context, children map[string]*Confi
 	}
 	if len(m.InheritingCalls()) > 0 {
 		moreDiags = moreDiags.Extend(m.inherit(ctx, c.actsAsRoot()))
+		c.inheritProviderNames()
 	}
 	if m.Inheritance != nil {
 		c.recordSecrets()

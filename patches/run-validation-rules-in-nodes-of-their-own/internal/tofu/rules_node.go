@@ -158,7 +158,7 @@ func (n ruleInstance) input() chainInput {
 	case n.variable.Expr != nil:
 		in.Origin.Range = n.variable.Expr.Range()
 	case n.raw != nil && n.raw.Value != cty.NilVal:
-		in.Origin = inputOrigin(n.raw, cfg)
+		in.Origin = InputOrigin(n.raw, cfg)
 	}
 	return in
 }

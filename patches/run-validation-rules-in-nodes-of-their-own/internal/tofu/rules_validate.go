@@ -7,11 +7,9 @@ import (
 	"sync"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
 
 	"github.com/opentofu/opentofu/internal/addrs"
 	"github.com/opentofu/opentofu/internal/checks"
-	"github.com/opentofu/opentofu/internal/configs"
 	"github.com/opentofu/opentofu/internal/lang"
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
@@ -25,7 +23,7 @@ import (
 // the plan may yet know: it is reported only beside a sure failure.
 func (n ruleInstance) validate(ctx context.Context) (checkResult, tfdiags.Diagnostics) {
 	result, diags := n.evaluate(ctx, n.scopeKnowing(!n.addr.Module.IsRoot()))
-	if !diags.HasErrors() || (result.FailureMessage != unknownMessage && (n.own || n.surelyExists(ctx))) {
+	if !diags.HasErrors() || (result.FailureMessage != unknownMessage && (n.own || surelyCalled(ctx, n.evalCtx, n.module, len(n.module.Path)))) {
 		return result, diags
 	}
 	n.tentative = diags
@@ -40,41 +38,6 @@ func (n ruleInstance) validate(ctx context.Context) (checkResult, tfdiags.Diagno
 		}
 	}
 	return checkResult{Status: checks.StatusUnknown}, nil
-}
-
-// surelyExists reports whether the rule's module is known to have an instance.
-func (n ruleInstance) surelyExists(ctx context.Context) bool {
-	for c := n.module; c.Parent != nil; c = c.Parent {
-		call := c.Parent.Module.ModuleCalls[c.Path[len(c.Path)-1]]
-		if !hasInstances(ctx, call, n.evalCtx.WithPath(c.Parent.Path.UnkeyedInstanceShim())) {
-			return false
-		}
-	}
-	return true
-}
-
-func hasInstances(ctx context.Context, call *configs.ModuleCall, caller EvalContext) bool {
-	expr, ty := call.ForEach, cty.DynamicPseudoType
-	switch {
-	case call.Count != nil:
-		expr, ty = call.Count, cty.Number
-	case call.Enabled != nil:
-		expr, ty = call.Enabled, cty.Bool
-	case expr == nil:
-		return true
-	}
-	val, diags := caller.EvaluateExpr(ctx, expr, cty.DynamicPseudoType, nil)
-	val, _ = val.UnmarkDeep()
-	val, err := convert.Convert(val, ty)
-	switch {
-	case diags.HasErrors() || err != nil || !val.IsKnown() || val.IsNull():
-		return false
-	case ty == cty.Number:
-		return val.GreaterThan(cty.Zero).True()
-	case ty == cty.Bool:
-		return val.True()
-	}
-	return val.CanIterateElements() && val.LengthInt() > 0
 }
 
 // scopeKnowing returns a scope with the value of the rule's variable and, if

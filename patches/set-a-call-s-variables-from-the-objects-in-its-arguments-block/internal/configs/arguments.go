@@ -3,8 +3,6 @@
 package configs
 
 import (
-	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -13,7 +11,6 @@ import (
 	"nigari/experiments"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // argumentsCall spares upstream's file an import.
@@ -57,29 +54,4 @@ func (m *Module) bindArguments(children map[string]*Config, diags hcl.Diagnostic
 		}
 	}
 	return diags
-}
-
-// staticVariables is the call's Variables, with those that its arguments block sets.
-func (m *Module) staticVariables(ctx context.Context, mc *ModuleCall) StaticModuleVariables {
-	if mc.Arguments == nil || m.StaticEvaluator == nil {
-		return mc.Variables
-	}
-	written, _ := mc.Config.JustAttributes()
-	return func(v *Variable) (cty.Value, hcl.Diagnostics) {
-		if written[v.Name] != nil {
-			return mc.Variables(v)
-		}
-		from, diags := m.StaticEvaluator.Evaluate(ctx, mc.Arguments.From, StaticIdentifier{
-			Module: m.StaticEvaluator.call.addr.Child(mc.Name), Subject: "var." + v.Name, DeclRange: mc.Arguments.From.Range(),
-		})
-		if diags.HasErrors() {
-			diags[0].Detail += fmt.Sprintf("\n\nAll of from must be known this early, since it may set var.%s. To avoid that, write %[1]s in the module block.", v.Name)
-			return cty.DynamicVal, diags
-		}
-		values, _ := arguments.Merge(from) // A walk reports what is wrong with it.
-		if val, set := values.Of(v.Name); set {
-			return val, diags
-		}
-		return mc.Variables(v)
-	}
 }

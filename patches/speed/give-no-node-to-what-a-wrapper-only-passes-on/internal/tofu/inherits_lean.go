@@ -16,12 +16,11 @@ import (
 	"github.com/opentofu/opentofu/internal/dag"
 )
 
-func init() {
-	shortcuts = append(shortcuts, withLeanWrappers)
-}
-
 // withLeanWrappers makes no nodes for the variables and outputs that [configs.Lean] leaves out.
 func withLeanWrappers(steps []GraphTransformer) []GraphTransformer {
+	if !slices.ContainsFunc(steps, func(step GraphTransformer) bool { _, ok := step.(*checkTransformer); return ok }) {
+		return steps // This is the graph of "tofu console", which may be asked for any value afterwards.
+	}
 	// A test's assertions may read any output.
 	tested := slices.ContainsFunc(steps, func(step GraphTransformer) bool {
 		external, ok := step.(*ExternalReferenceTransformer)

@@ -3,6 +3,7 @@
 package dag
 
 import (
+	"fmt"
 	"sync"
 
 	"github.com/opentofu/opentofu/internal/tfdiags"
@@ -18,6 +19,7 @@ func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 		diags   tfdiags.Diagnostics
 		ready   []Vertex
 		workers int
+		visited int
 		work    func(Vertex)
 	)
 	waiting := make(map[Vertex]int, len(g.vertices))
@@ -27,7 +29,7 @@ func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 		return v
 	}
 	startWorkers := func() {
-		for ; len(ready) > 0 && (g.Workers == 0 || workers < g.Workers); workers++ {
+		for ; len(ready) > 0 && (g.Workers <= 0 || workers < g.Workers); workers++ {
 			v := next()
 			running.Go(func() { work(v) })
 		}
@@ -36,6 +38,7 @@ func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 		for more := true; more; {
 			found := cb(v)
 			mu.Lock()
+			visited++
 			if diags = diags.Append(found); !found.HasErrors() {
 				for _, dependent := range g.upEdgesNoCopy(v) {
 					if waiting[dependent]--; waiting[dependent] == 0 {
@@ -67,5 +70,10 @@ func (g *AcyclicGraph) walkWhenReady(cb WalkFunc) tfdiags.Diagnostics {
 	startWorkers()
 	mu.Unlock()
 	running.Wait()
+	if visited < len(g.vertices) && !diags.HasErrors() {
+		return diags.Append(tfdiags.Sourceless(tfdiags.Error, "The operation is incomplete", fmt.Sprintf(
+			"Only %d of the %d steps were carried out, although none failed. This is a bug in Nigari. "+
+				"Please report it, and run a plan to see what is left to do.", visited, len(g.vertices))))
+	}
 	return diags
 }

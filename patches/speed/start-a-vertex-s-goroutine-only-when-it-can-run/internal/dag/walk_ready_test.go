@@ -5,6 +5,7 @@ package dag
 import (
 	"errors"
 	"math/rand/v2"
+	"strings"
 	"sync"
 	"testing"
 
@@ -50,5 +51,16 @@ func TestWalkWhenReadyAgreesWithTheWalker(t *testing.T) {
 		if got, gotErrors := visits(g.walkWhenReady); !cmp.Equal(want, got) || gotErrors != wantErrors {
 			t.Fatalf("%d errors, want %d\n%s\n%s", gotErrors, wantErrors, cmp.Diff(want, got), g.String())
 		}
+	}
+}
+
+func TestAWalkThatLeavesAVertexUnvisitedFails(t *testing.T) {
+	var g AcyclicGraph
+	g.Add("free")
+	g.Connect(BasicEdge(g.Add("a"), g.Add("b")))
+	g.Connect(BasicEdge("b", "a"))
+	diags := g.walkWhenReady(func(Vertex) tfdiags.Diagnostics { return nil })
+	if !diags.HasErrors() || !strings.Contains(diags.Err().Error(), "Only 1 of the 3 steps") {
+		t.Errorf("got %v", diags.Err())
 	}
 }

@@ -51,42 +51,44 @@ func (w batchWalker) Execute(ctx context.Context, evalCtx EvalContext, n GraphNo
 	return n.Execute(ctx, evalCtx, w.Operation)
 }
 
-// slowValue is the mean time above which instances are worth more goroutines,
-// as when they call a provider's function. Most take a few microseconds.
+// slowValue is how long an instance may take before another goroutine starts on the next one, as
+// when it calls a provider's function. Most take a few microseconds, and starting one costs more.
 const slowValue = time.Millisecond
 
-// walkValues visits the values in turn, and then the root. While they are slow,
-// each brings in one more goroutine.
+// walkValues visits the values in turn, and then the root. Each slow one brings in one more goroutine.
 func (g *Graph) walkValues(walker GraphWalker, visit dag.WalkFunc) tfdiags.Diagnostics {
 	var (
-		next    atomic.Int64
-		workers sync.WaitGroup
-		mu      sync.Mutex
-		diags   tfdiags.Diagnostics
-		work    func()
+		next      atomic.Int64
+		unvisited sync.WaitGroup
+		mu        sync.Mutex
+		diags     tfdiags.Diagnostics
+		work      func()
 	)
+	count := int64(len(g.values))
 	work = func() {
 		if batch, ok := walker.(batchWalker); ok {
 			batch.Context.parallelSem.Acquire()
 			defer batch.Context.parallelSem.Release()
 		}
-		for start, done := time.Now(), 1; ; done++ {
-			i := int(next.Add(1)) - 1
-			if i >= len(g.values) {
-				return
+		var helper *time.Timer
+		for i := next.Add(1) - 1; i < count; i = next.Add(1) - 1 {
+			if helper != nil {
+				helper.Reset(slowValue)
+			} else if i+1 < count {
+				helper = time.AfterFunc(slowValue, work)
+				defer helper.Stop()
 			}
 			if found := visit(g.values[i]); len(found) > 0 {
 				mu.Lock()
 				diags = diags.Append(found)
 				mu.Unlock()
 			}
-			if int(next.Load())+1 < len(g.values) && time.Since(start) > time.Duration(done)*slowValue {
-				workers.Go(work)
-			}
+			unvisited.Done()
 		}
 	}
+	unvisited.Add(len(g.values))
 	work()
-	workers.Wait()
+	unvisited.Wait()
 	if diags.HasErrors() {
 		log.Printf("[TRACE] dag/walk: upstream of %q errored, so skipping", dag.VertexName(rootNode))
 		return diags
