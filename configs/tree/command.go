@@ -20,8 +20,23 @@ type Command struct {
 type Host struct {
 	// Load reads the configuration in the working directory, as it would be with
 	// the given files written. It returns errors only, and leaves warnings to
-	// "tofu validate".
+	// "tofu validate". After an error, the next call reads all files anew.
 	Load func(edits map[string][]byte) (*Module, hcl.Diagnostics)
+
+	// Open is Load for the module in any folder, and needs no "tofu get" first. It
+	// follows local calls where they are. For a remote call it takes what that folder
+	// has installed, or else downloads the package into the working directory's
+	// .terraform folder, once for all calls. All paths in the result, and the keys of
+	// edits, start at the working directory. Two goroutines must not call it at once.
+	Open func(dir string, edits map[string][]byte) (*Module, hcl.Diagnostics)
+
+	// OpenCalled is Open for a module as its callers see it. Unlike a root module,
+	// that inherits ephemeral outputs too.
+	OpenCalled func(dir string, edits map[string][]byte) (*Module, hcl.Diagnostics)
+
+	// Find returns the folders in or below dir that hold a module, in lexical order.
+	// It skips hidden folders, such as .terraform, and follows no link below dir.
+	Find func(dir string) ([]string, hcl.Diagnostics)
 
 	// Functions are the built-in functions. Those with side effects give unknown results.
 	Functions map[string]function.Function

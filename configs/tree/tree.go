@@ -25,6 +25,14 @@ type Module struct {
 	Local   bool // Source is a path such as ../base
 	Version string
 
+	// PackageDir is the top folder of the downloaded package that holds the module.
+	// It is empty if local calls alone lead to the module.
+	PackageDir string
+
+	// Providers holds the version constraint, which may be empty, of each provider that
+	// the module itself declares or uses. A key is an address such as hashicorp/aws.
+	Providers map[string]string
+
 	// ProviderAliases are the configuration_aliases that callers must pass, as NAME.ALIAS.
 	ProviderAliases []string
 

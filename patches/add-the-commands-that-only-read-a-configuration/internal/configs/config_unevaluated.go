@@ -3,6 +3,7 @@
 package configs
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -16,38 +17,75 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/opentofu/opentofu/internal/addrs"
+	"github.com/opentofu/opentofu/internal/getproviders"
 )
 
-// ModuleFinder returns the directory and version of a called module. A request
-// lacks the source or version if that depends on a variable. For an empty
-// directory, an empty module stands in.
-type ModuleFinder func(*ModuleRequest) (string, *version.Version, hcl.Diagnostics)
+// FoundModule says where the files of a called module are.
+type FoundModule struct {
+	Dir        string // if this is empty, an empty module stands in
+	PackageDir string // the top of its package, unless the call's source is a local path
+	Source     string
+	Version    *version.Version
+}
+
+// ModuleFinder finds the module that a call asks for. A request lacks the source or
+// version if that depends on a variable without a value.
+type ModuleFinder func(*ModuleRequest) (FoundModule, hcl.Diagnostics)
+
+// UnevaluatedOptions say how LoadUnevaluated treats the top module.
+type UnevaluatedOptions struct {
+	// WithDefaults lets the sources and versions of calls read its variables' defaults.
+	WithDefaults bool
+
+	// Called resolves it as a module that another calls, and not as a root.
+	Called bool
+}
 
 // LoadUnevaluated loads a module tree and resolves its inheritance without any
 // variable's value. The result is fit only for reading interfaces.
-func (p *Parser) LoadUnevaluated(ctx context.Context, rootDir string, find ModuleFinder) (*Config, hcl.Diagnostics) {
-	root, diags := p.loadUnevaluated(ctx, rootDir, moduleCaller{})
+func (p *Parser) LoadUnevaluated(ctx context.Context, rootDir string, find ModuleFinder, options UnevaluatedOptions) (*Config, hcl.Diagnostics) {
+	root, diags := p.loadUnevaluated(ctx, rootDir, moduleCaller{}, func(v *Variable) (cty.Value, hcl.Diagnostics) {
+		if options.WithDefaults && !v.Required() {
+			return v.Default, nil
+		}
+		return noValue(v)
+	})
 	if diags.HasErrors() {
 		return nil, diags
 	}
 	cfg := &Config{Module: root}
 	cfg.Root = cfg
+	if options.Called {
+		cfg.Parent, cfg.Path = NewEmptyConfig(), addrs.Module{"called"}
+		cfg.Parent.Module.ModuleCalls = map[string]*ModuleCall{"called": {Name: "called"}}
+	}
 	children, moreDiags := buildChildModules(ctx, cfg, ModuleWalkerFunc(func(ctx context.Context, req *ModuleRequest) (*Module, *version.Version, hcl.Diagnostics) {
-		dir, installed, diags := find(req)
+		fromTop := *req
+		fromTop.Path = req.Path[len(cfg.Path):]
+		found, diags := find(&fromTop)
 		if diags.HasErrors() {
 			return nil, nil, diags
 		}
-		if dir == "" {
+		if found.Dir == "" {
 			return NewEmptyConfig().Module, nil, nil
 		}
-		mod, diags := p.loadUnevaluated(ctx, dir, req.Call.caller)
-		return mod, installed, diags
+		// Only a written argument can be evaluated before inheritance is resolved.
+		values := noValue
+		if call := req.Call.caller.call; options.WithDefaults && call.Inherits == nil && call.Arguments == nil {
+			values = req.Call.vars
+		}
+		mod, diags := p.loadUnevaluated(ctx, found.Dir, req.Call.caller, values)
+		return mod, found.Version, diags
 	}))
 	cfg.Children = children
 	return cfg, diags.Extend(moreDiags)
 }
 
-func (p *Parser) loadUnevaluated(ctx context.Context, dir string, caller moduleCaller) (*Module, hcl.Diagnostics) {
+func noValue(*Variable) (cty.Value, hcl.Diagnostics) {
+	return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "No value for variable"}}
+}
+
+func (p *Parser) loadUnevaluated(ctx context.Context, dir string, caller moduleCaller, values StaticModuleVariables) (*Module, hcl.Diagnostics) {
 	primaryPaths, overridePaths, _, diags := p.dirFiles(dir, "")
 	if diags.HasErrors() {
 		return nil, diags
@@ -59,11 +97,8 @@ func (p *Parser) loadUnevaluated(ctx context.Context, dir string, caller moduleC
 	if diags = finalizeModuleLoadDiagnostics(mod.allowCrossReferences(diags)); diags.HasErrors() {
 		return nil, diags
 	}
-	noValues := StaticModuleCall{rootPath: dir, vars: func(*Variable) (cty.Value, hcl.Diagnostics) {
-		return cty.DynamicVal, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "No value for variable"}}
-	}}
 	for _, mc := range mod.ModuleCalls {
-		_ = mc.decodeStaticFields(ctx, NewStaticEvaluator(mod, noValues))
+		_ = mc.decodeStaticFields(ctx, NewStaticEvaluator(mod, StaticModuleCall{rootPath: dir, vars: values}))
 	}
 	if mod.Inheritance == nil {
 		for _, file := range slices.Concat(primary, override) {
@@ -73,13 +108,36 @@ func (p *Parser) loadUnevaluated(ctx context.Context, dir string, caller moduleC
 	return mod, diags
 }
 
-// Tree describes the result of LoadUnevaluated for nigari/configs/tree. It
-// refuses the calls that "tofu validate" would refuse for their arguments.
-func (p *Parser) Tree(c *Config, source func(addrs.Module) string) (*tree.Module, hcl.Diagnostics) {
-	m := &tree.Module{Module: c.Module.Interface(), Path: c.Path, Dir: c.Module.SourceDir, Children: map[string]*tree.Module{}}
-	if !c.Path.IsRoot() {
-		m.Source = source(c.Path)
-		m.Local = strings.HasPrefix(m.Source, "./") || strings.HasPrefix(m.Source, "../")
+// LoadTree is LoadUnevaluated for nigari/configs/tree. It also refuses the calls
+// that "tofu validate" would refuse for the names of their arguments.
+func (p *Parser) LoadTree(ctx context.Context, rootDir string, find ModuleFinder, options UnevaluatedOptions) (*tree.Module, hcl.Diagnostics) {
+	found := map[string]FoundModule{}
+	cfg, diags := p.LoadUnevaluated(ctx, rootDir, func(req *ModuleRequest) (module FoundModule, diags hcl.Diagnostics) {
+		module, diags = find(req)
+		module.PackageDir = cmp.Or(module.PackageDir, found[req.Path.Parent().String()].PackageDir)
+		found[req.Path.String()] = module
+		return module, diags
+	}, options)
+	if diags.HasErrors() {
+		return nil, diags
+	}
+	return p.tree(cfg, found)
+}
+
+// tree takes where each module was found, by its address.
+func (p *Parser) tree(c *Config, found map[string]FoundModule) (*tree.Module, hcl.Diagnostics) {
+	path := c.Path[len(c.Root.Path):]
+	where := found[path.String()]
+	m := &tree.Module{
+		Module: c.Module.Interface(), Path: path, Dir: c.Module.SourceDir, PackageDir: where.PackageDir,
+		Source: where.Source, Local: strings.HasPrefix(where.Source, "./") || strings.HasPrefix(where.Source, "../"),
+		Providers: map[string]string{}, Children: map[string]*tree.Module{},
+	}
+	required, _ := c.ProviderRequirementsShallow() // "tofu init" reports a constraint that it cannot read.
+	for provider, constraints := range required {
+		if !provider.IsZero() && !provider.IsBuiltIn() {
+			m.Providers[provider.ForDisplay()] = getproviders.VersionConstraintsString(constraints)
+		}
 	}
 	if c.Version != nil {
 		m.Version = c.Version.String()
@@ -104,7 +162,7 @@ func (p *Parser) Tree(c *Config, source func(addrs.Module) string) (*tree.Module
 			schema.Attributes = append(schema.Attributes, hcl.AttributeSchema{Name: variable, Required: c.Children[name].Module.Variables[variable].Required()})
 		}
 		_, callDiags := c.Module.ModuleCalls[name].Config.Content(schema)
-		child, childDiags := p.Tree(c.Children[name], source)
+		child, childDiags := p.tree(c.Children[name], found)
 		m.Children[name], diags = child, diags.Extend(callDiags).Extend(childDiags)
 	}
 	return m, diags

@@ -4,66 +4,67 @@ package configload
 
 import (
 	"context"
+	"os"
 	"path/filepath"
 
 	"nigari/configs/report"
-	"nigari/configs/tree"
 
-	version "github.com/hashicorp/go-version"
 	"github.com/hashicorp/hcl/v2"
-	"github.com/spf13/afero"
 
 	"github.com/opentofu/opentofu/internal/addrs"
 	"github.com/opentofu/opentofu/internal/configs"
+	"github.com/opentofu/opentofu/internal/modsdir"
 )
-
-// LoadTree loads the installed modules without any variable's value, as they
-// would be with the given files written.
-func (l *Loader) LoadTree(ctx context.Context, rootDir string, edits map[string][]byte) (*tree.Module, hcl.Diagnostics) {
-	parser := l.parser
-	if len(edits) > 0 {
-		written := afero.NewMemMapFs()
-		for name, text := range edits {
-			_ = afero.WriteFile(written, name, text, 0o644) // Memory does not fail.
-		}
-		parser = configs.NewParser(afero.NewCopyOnWriteFs(l.modules.FS.Fs, written))
-	}
-	cfg, diags := parser.LoadUnevaluated(ctx, rootDir, l.findInstalled)
-	if diags.HasErrors() {
-		return nil, diags
-	}
-	return parser.Tree(cfg, func(path addrs.Module) string {
-		return l.modules.manifest[l.modules.manifest.ModuleKey(path)].SourceAddr
-	})
-}
 
 // LoadWrapper loads a module with its bases and no other children. A base with a
 // local source need not be installed. Others are, and only if isRoot is set.
 func (l *Loader) LoadWrapper(ctx context.Context, dir string, isRoot bool) (*configs.Config, hcl.Diagnostics) {
-	return l.parser.LoadUnevaluated(ctx, dir, func(req *configs.ModuleRequest) (string, *version.Version, hcl.Diagnostics) {
+	return l.parser.LoadUnevaluated(ctx, dir, func(req *configs.ModuleRequest) (configs.FoundModule, hcl.Diagnostics) {
 		local, isLocal := req.SourceAddr.(addrs.ModuleSourceLocal)
 		switch {
 		case req.Parent.Module.ModuleCalls[req.Name].Inherits == nil:
-			return "", nil, nil
+			return configs.FoundModule{}, nil
 		case isLocal:
-			return filepath.Join(req.Parent.Module.SourceDir, local.String()), nil, nil
+			return configs.FoundModule{Dir: filepath.Join(req.Parent.Module.SourceDir, local.String())}, nil
 		case isRoot:
-			return l.findInstalled(req)
+			return l.installation().find(req)
 		}
-		return "", nil, notInstalled(req)
-	})
+		return configs.FoundModule{}, notInstalled(req)
+	}, configs.UnevaluatedOptions{})
 }
 
-func (l *Loader) findInstalled(req *configs.ModuleRequest) (string, *version.Version, hcl.Diagnostics) {
-	record, installed := l.modules.manifest[l.modules.manifest.ModuleKey(req.Path)]
-	if _, err := l.modules.FS.Stat(record.Dir); err != nil || record.Dir == "" {
-		installed = false
+// installation is what "tofu get" has installed for one root module.
+type installation struct {
+	rootDir    string // where the manifest's relative paths start
+	modulesDir string
+	manifest   modsdir.Manifest
+}
+
+func (l *Loader) installation() installation {
+	return installation{".", l.modules.Dir, l.modules.manifest}
+}
+
+func (in installation) find(req *configs.ModuleRequest) (configs.FoundModule, hcl.Diagnostics) {
+	key := in.manifest.ModuleKey(req.Path)
+	record := in.manifest[key]
+	found := configs.FoundModule{Dir: record.Dir, Source: record.SourceAddr, Version: record.Version}
+	if !filepath.IsAbs(found.Dir) {
+		found.Dir = filepath.Join(in.rootDir, found.Dir)
 	}
-	if installed && (req.SourceAddr == nil || req.SourceAddr.String() == record.SourceAddr) &&
+	if source, _ := addrs.ParseModuleSource(record.SourceAddr); !isLocal(source) {
+		found.PackageDir = filepath.Join(in.modulesDir, key)
+	}
+	_, err := os.Stat(found.Dir)
+	if err == nil && record.Dir != "" && (req.SourceAddr == nil || req.SourceAddr.String() == record.SourceAddr) &&
 		(record.Version == nil || req.VersionConstraint.Required.Check(record.Version)) {
-		return record.Dir, record.Version, nil
+		return found, nil
 	}
-	return "", nil, notInstalled(req)
+	return configs.FoundModule{}, notInstalled(req)
+}
+
+func isLocal(source addrs.ModuleSource) bool {
+	_, local := source.(addrs.ModuleSourceLocal)
+	return local
 }
 
 func notInstalled(req *configs.ModuleRequest) hcl.Diagnostics {
