@@ -78,6 +78,9 @@ func (g generator) handWritten(variables int, repetition string) handWritten {
 			base.constraint, own.notNull = "any", own.value != "null" && g.oneIn(2)
 		case 1:
 			own.constraint = "any"
+		case 2: // The copy has not followed the base to nullable = false.
+			base.notNull, base.value = true, s.value(literally)
+			own.notNull, own.value = false, g.pick(base.value, "null")
 		}
 		w.base += base.block(baseName) + fmt.Sprintf("resource \"terraform_data\" %[1]q { input = var.%[1]s }\noutput %[1]q {\nvalue = var.%[1]s\nsensitive = %t\n}\n", baseName, base.sensitive)
 		if !g.oneIn(4) {
@@ -139,17 +142,32 @@ func (w handWritten) files(callers ...string) map[string]string {
 }
 
 // collapsed runs "tofu collapse -write" in a folder of some files, and returns them as they are then.
-func (t *trial) collapsed(files map[string]string, folder string) (map[string]string, string) {
+func (t *trial) collapsed(files map[string]string, folder string, args ...string) (map[string]string, string) {
 	top := writeFiles(t.T, files)
 	dir := top + "/" + folder
 	t.must(dir, "get", "-json")
 	before := t.describe(dir)
 	recorded, _ := t.try(dir, "interface", "-json")
-	report, complaints, ok := runWith(t.T, nil, candidate, dir, "collapse", "-write")
+	report, complaints, ok := runWith(t.T, nil, candidate, dir, append([]string{"collapse", "-write"}, args...)...)
 	if t.tell("%s", report); !ok {
 		t.Fatalf("tofu collapse failed: %s", complaints)
 	}
-	requireSameInterface(t, before, t.describe(dir))
+	after, baseDescriptions := t.describe(dir), slices.Contains(args, "-descriptions=base")
+	_, notNull, _ := strings.Cut(string(report), "\nOnly handed on")
+	notNull, _, _ = strings.Cut(notNull, "\n\n")
+	refusesNullNow := func(name string) bool { return slices.Contains(strings.Fields(notNull), name) }
+	// The interface may change in the two ways that the report owns up to.
+	for name, was := range before.Variables {
+		is := after.Variables[name]
+		if refusesNullNow("var." + name) {
+			was.Nullable, was.Default, was.DefaultSource = false, is.Default, is.DefaultSource
+		}
+		if baseDescriptions && is.Description != "" {
+			was.Description = is.Description
+		}
+		before.Variables[name] = was
+	}
+	requireSameInterface(t, before, after)
 	// This also compares the rules. It is not run with run, which takes the exit status 2 for a crash.
 	writeInto(t.T, dir, map[string]string{"before.json": string(recorded)})
 	cmd := exec.Command(candidate, "interface", "-json", "-diff=before.json")
@@ -160,7 +178,8 @@ func (t *trial) collapsed(files map[string]string, folder string) (map[string]st
 	}
 	decode(t.T, changes, &listed)
 	for _, c := range listed.Changes {
-		if c.Change != "description" || c.Before != "" {
+		description := c.Change == "description" && (c.Before == "" || baseDescriptions)
+		if !description && !refusesNullNow("var."+c.Name) {
 			t.Errorf("-diff lists a change: %+v", c)
 		}
 	}
@@ -190,12 +209,13 @@ func requireSameInterface(t *trial, before, after described) {
 
 // TestCollapseChangesNoPlan compares a hand-written wrapper on stock with the collapsed one.
 func TestCollapseChangesNoPlan(t *testing.T) {
-	goals := []string{"required = true", "nullable = false", "name = ", "validation {", "type = ", "Still hand-written", "except_outputs", "a plan", "a refusal"}
+	goals := []string{"required = true", "nullable = false", "name = ", "validation {", "type = ", "Still hand-written", "except_outputs", "a plan", "a refusal",
+		"Only handed on", "The base's text replaces"}
 	eachSeed(t, 6, goals, func(t *trial) {
 		w := t.generator(0).handWritten(30, []string{"", "count = 2\n", "", "for_each = toset([\"a\"])\n"}[t.seed%4])
 		files := w.files(w.callers...)
 		t.tellFiles(nil, files)
-		result, report := t.collapsed(files, "wrapper")
+		result, report := t.collapsed(files, "wrapper", "-descriptions="+[]string{"own", "own", "base"}[t.seed%3])
 		for _, goal := range goals {
 			if strings.Contains(regexp.MustCompile(` +`).ReplaceAllString(result["wrapper/main.tf"], " "), goal) || strings.Contains(report, "\n"+goal) {
 				t.reach(goal)
@@ -207,10 +227,7 @@ func TestCollapseChangesNoPlan(t *testing.T) {
 			}
 		}
 
-		want, got := plan(t.T, stock, files), plan(t.T, candidate, result)
-		if diff := cmp.Diff(want, got); diff != "" || len(want.Errors) > 0 {
-			t.Fatalf("stock's errors are %q, and the plans (-before +after):\n%s", want.Errors, diff)
-		}
+		requireSamePlan(t, files, result)
 		t.reach("a plan")
 
 		// One faulty value at a time, since one error hides another.

@@ -6,19 +6,17 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/function"
 
 	"nigari/configs/inherit"
 	"nigari/configs/internal/source"
 	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
-	"nigari/configs/tree"
 	"nigari/internal/sorted"
 )
 
-// settle rewrites the wrapper and loads the result, until that offers what the
-// wrapper did. Each round keeps the copies that came out differently.
-func (w *wrapper) settle(host tree.Host) ([]rewritten, *source.Module, hcl.Diagnostics) {
+// rewriteUntilEqual rewrites the wrapper and loads the result, until that offers what
+// the wrapper did. A copy that comes out differently stays hand-written in the next round.
+func (w *wrapper) rewriteUntilEqual() ([]rewritten, *source.Module, hcl.Diagnostics) {
 	for {
 		files, edits := w.rewrite(), map[string][]byte{}
 		if len(files) == 0 {
@@ -27,7 +25,7 @@ func (w *wrapper) settle(host tree.Host) ([]rewritten, *source.Module, hcl.Diagn
 		for _, f := range files {
 			edits[f.name] = f.bytes()
 		}
-		loaded, diags := host.Load(edits)
+		loaded, diags := w.host.Load(edits)
 		if diags.HasErrors() {
 			if !keepRefused(files, diags) {
 				return nil, nil, unsound(diags[0].Summary + ". " + diags[0].Detail)
@@ -40,7 +38,7 @@ func (w *wrapper) settle(host tree.Host) ([]rewritten, *source.Module, hcl.Diagn
 		}
 		going := w.going("")
 		for _, c := range going {
-			c.kept = w.checkCopy(c, after, host.Functions)
+			c.kept = w.checkCopy(c, after)
 		}
 		if len(w.going("")) == len(going) {
 			return files, after, nil
@@ -97,16 +95,16 @@ func received(call *source.Call, name string, sources map[string]*hcl.File) stri
 }
 
 // checkCopy returns why a copy must be kept after all, or "".
-func (w *wrapper) checkCopy(c *copied, after *source.Module, functions map[string]function.Function) string {
+func (w *wrapper) checkCopy(c *copied, after *source.Module) string {
 	var aspect string
 	if c.kind == "output" {
 		was, is := w.Outputs[c.name], after.Outputs[c.name]
-		if aspect = changedDocumentation(ofOutput(was), ofOutput(is)); is.Base == nil || is.Base.Name != c.baseName {
+		if aspect = c.changedDocumentation(ofOutput(was), ofOutput(is)); is.Base == nil || is.Call.Name != w.call.Name || is.Base.Name != c.baseName {
 			aspect = "value"
 		}
 	} else {
 		is := after.Variables[c.name]
-		if is.Layer().CheckDefaultAgainstRules(functions).HasErrors() {
+		if is.Layer().CheckDefaultAgainstRules(w.host.Functions).HasErrors() {
 			return "its default breaks a rule of the base, which validate refuses in a nested block"
 		}
 		aspect = changedVariable(c, w.Variables[c.name], is)
@@ -117,9 +115,9 @@ func (w *wrapper) checkCopy(c *copied, after *source.Module, functions map[strin
 	return "inheriting it would change its " + aspect
 }
 
-func changedDocumentation(was, is documentation) string {
+func (c *copied) changedDocumentation(was, is documentation) string {
 	switch {
-	case was.description != "" && !sameProse(was.description, is.description):
+	case was.description != "" && !c.losesDescription && !sameProse(was.description, is.description):
 		return "description"
 	case was.deprecated != is.deprecated:
 		return "deprecation"
@@ -133,17 +131,19 @@ func changedVariable(c *copied, was, is *inherit.Variable) string {
 	switch {
 	case !sameType(was, is):
 		return "type"
-	case was.Required() != is.Required() || (!was.Required() && !was.Default.RawEquals(is.Default)):
+	case was.Required() != is.Required() || (!was.Required() && !c.refusesNullNow && !was.Default.RawEquals(is.Default)):
 		return "default"
-	case was.Nullable != is.Nullable:
+	case was.Nullable != is.Nullable && !c.refusesNullNow:
 		return "handling of null"
 	case is.Base == nil || len(is.Refinement.Rules) != len(c.rules):
 		return "rules"
 	}
-	// What the wrapper reads and what the base receives, for the inputs at which layers differ.
+	// Layers can only differ for no value, for null and for a default. For each of
+	// those, compare what the wrapper reads and what the base receives.
 	for _, given := range []cty.Value{cty.NilVal, cty.NullVal(cty.DynamicPseudoType), was.Default, is.Base.Default} {
 		before, after := was.Layer().Preview(steps.Input{Value: given}), is.Layer().Preview(steps.Input{Value: given})
-		if !sameResult(before, after) {
+		replacedNull := c.refusesNullNow && before.Err == nil && before.Effective.IsNull()
+		if !replacedNull && !sameResult(before, after) {
 			return "value for some callers"
 		}
 		base := is.Base.Layer()
@@ -151,7 +151,7 @@ func changedVariable(c *copied, was, is *inherit.Variable) string {
 			return "value in the base"
 		}
 	}
-	return changedDocumentation(ofVariable(was), ofVariable(is))
+	return c.changedDocumentation(ofVariable(was), ofVariable(is))
 }
 
 func sameResult(a, b steps.Preview) bool {

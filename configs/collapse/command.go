@@ -41,33 +41,61 @@ var Command = tree.Command{
   It prints a diff, each way in which a copy has drifted from the base, and
   what has to stay hand-written. Name the call if there are several.
 
+  For a call that picks its arguments with try(each.value.NAME, ...), it shows
+  the arguments block that can replace them, and how that would differ.
+
   The modules must be installed, by "tofu init" or "tofu get". No providers,
   state or variable values are needed.
 
 Options:
 
-  -write      Apply the diff, to all files or to none.
+  -write               Apply the diff, to all files or to none.
 
-  -no-color   Disable text coloring in errors.`,
+  -descriptions=base   Where a copy's description differs from the base's,
+                       take the base's. The default, "own", keeps the copy's
+                       in a nested block.
+
+  -no-color            Disable text coloring in errors.`,
 	Run: run,
 }
 
-func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
+// options are what the command line asks for, and the host that runs the command.
+type options struct {
+	host             tree.Host
+	callName         string // "" to choose the call
+	write            bool
+	baseDescriptions bool
+}
+
+func parseOptions(host tree.Host, args []string) (options, hcl.Diagnostics) {
 	flags := flag.NewFlagSet("collapse", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
-	write := flags.Bool("write", false, "")
+	write, descriptions := flags.Bool("write", false, ""), flags.String("descriptions", "own", "")
 	err := flags.Parse(args)
 	name, isCall := strings.CutPrefix(flags.Arg(0), "module.")
+	problem := ""
 	switch {
 	case err != nil:
-		return 1, tree.InvalidArguments("collapse", err.Error())
+		problem = err.Error()
+	case *descriptions != "own" && *descriptions != "base":
+		problem = fmt.Sprintf(`-descriptions takes "own" or "base", not %q.`, *descriptions)
 	case flags.NArg() > 1:
-		return 1, tree.InvalidArguments("collapse", "Give at most one module call, after any options.")
+		problem = "Give at most one module call, after any options."
 	case flags.NArg() == 1 && (!isCall || !hclsyntax.ValidIdentifier(name)):
-		return 1, tree.InvalidArguments("collapse", fmt.Sprintf(
-			"%q is not a call of this module. Run the command in the wrapper's directory, and name the call of its base as module.NAME.", flags.Arg(0)))
+		problem = fmt.Sprintf(
+			"%q is not a call of this module. Run the command in the wrapper's directory, and name the call of its base as module.NAME.",
+			flags.Arg(0))
+	default:
+		return options{host, name, *write, *descriptions == "base"}, nil
 	}
+	return options{}, tree.InvalidArguments("collapse", problem)
+}
 
+func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
+	opts, diags := parseOptions(host, args)
+	if diags.HasErrors() {
+		return 1, diags
+	}
 	loaded, diags := host.Load(nil)
 	if diags.HasErrors() {
 		return 1, diags
@@ -76,35 +104,56 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if diags := m.CheckReferences(); diags.HasErrors() {
 		return 1, report.Cap(diags)
 	}
-	w, diags := choose(m, name)
+	w, diags := choose(m, opts)
 	if diags.HasErrors() {
 		return 1, diags
 	}
-	text, diags := w.collapse(host, *write)
+	text, diags := w.collapse()
 	if _, err := io.WriteString(host.Stdout, text); err != nil {
 		diags = diags.Extend(failure("Cannot print the result", err.Error()))
 	}
 	return 0, diags
 }
 
-func (w *wrapper) collapse(host tree.Host, write bool) (string, hcl.Diagnostics) {
-	if len(w.copies) == 0 {
-		return fmt.Sprintf("Nothing to collapse: %s has an inherits block already, and no copies are left.\n", w.call), nil
+// collapse returns all that the command prints.
+func (w *wrapper) collapse() (string, hcl.Diagnostics) {
+	advice := ""
+	if p := propose(w.call); p != nil && len(w.findVariables()) == 0 {
+		advice = source.Printable(p.text(w.Module, w.width()))
+	}
+	switch {
+	case len(w.copies) == 0 && w.call.Inherits == nil:
+		return advice, failure("The call has to be rewritten by hand", fmt.Sprintf(
+			"%s has no copies for an inherits block to replace. The arguments block above could change a caller's plan, so nothing was written. "+
+				"If those differences do not matter to your callers, put the block in the call, and delete the arguments that it replaces.", w.call))
+	case len(w.copies) == 0:
+		return paragraphs(fmt.Sprintf("Nothing to collapse: %s has an inherits block already, and no copies are left.\n", w.call), advice), nil
 	}
 	if diags := w.checkCall(); diags.HasErrors() {
 		return "", diags
 	}
 	w.compare()
-	files, after, diags := w.settle(host)
+	files, after, diags := w.rewriteUntilEqual()
 	if diags.HasErrors() {
 		return "", diags
 	}
-	if write {
+	text := w.diff(files, after) + source.Printable(w.report(files))
+	if w.write {
 		if diags = writeAll(files); diags.HasErrors() {
 			return "", diags
 		}
 	}
-	return w.diff(files, after) + source.Printable(w.report(files, write, host.Columns)), diags
+	if len(w.going("variable")) > 0 {
+		diags = diags.Extend(warnIfUnpinned(w.Module, w.call))
+	}
+	return paragraphs(text, advice), diags
+}
+
+func paragraphs(first, second string) string {
+	if second == "" {
+		return first
+	}
+	return first + "\n" + second
 }
 
 func failure(summary, detail string) hcl.Diagnostics {

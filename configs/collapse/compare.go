@@ -21,7 +21,7 @@ import (
 func (w *wrapper) compare() {
 	early := w.readBeforeInstalling()
 	for _, c := range w.copies {
-		c.kept = cmp.Or(uneditable(w.Declarations(c.kind, c.name)), w.ruledOut(c))
+		c.kept = cmp.Or(w.uneditable(w.Declarations(c.kind, c.name)), w.ruledOut(c), w.uncovers(c))
 		if c.kind == "output" {
 			c.kept = cmp.Or(c.kept, w.compareOutput(c))
 		} else {
@@ -73,7 +73,7 @@ func ofOutput(o *inherit.Output) documentation {
 }
 
 // compareDocumentation returns why the copy must be kept, or "". So do the other compare methods.
-func (c *copied) compareDocumentation(own, base documentation) string {
+func (w *wrapper) compareDocumentation(c *copied, own, base documentation) string {
 	switch {
 	case base.sensitive && !own.sensitive:
 		return "the base's is sensitive and this one is not"
@@ -84,7 +84,9 @@ func (c *copied) compareDocumentation(own, base documentation) string {
 	}
 	quote := func(text string) string { return source.Value(cty.StringVal(text)) }
 	if own.description != "" && !sameProse(own.description, base.description) {
-		c.differs("description", quote(own.description), quote(base.description))
+		if c.losesDescription = w.baseDescriptions && base.description != ""; !c.losesDescription {
+			c.differs("description", quote(own.description), quote(base.description))
+		}
 	}
 	if own.deprecated != base.deprecated {
 		c.differs("deprecated", quote(own.deprecated), quote(base.deprecated))
@@ -113,7 +115,7 @@ func (w *wrapper) compareOutput(c *copied) string {
 	case body != nil && len(body.Blocks) > 0:
 		return "it has a precondition"
 	}
-	return c.compareDocumentation(ofOutput(own), ofOutput(base))
+	return w.compareDocumentation(c, ofOutput(own), ofOutput(base))
 }
 
 func (w *wrapper) compareVariable(c *copied) string {
@@ -123,19 +125,23 @@ func (w *wrapper) compareVariable(c *copied) string {
 			return fmt.Sprintf("the base merges or computes it, at %s, which would show through", report.Place(step.Range))
 		}
 	}
-	switch {
-	case w.IsConst(own) != w.call.Callee.IsConst(base):
+	if w.IsConst(own) != w.call.Callee.IsConst(base) {
 		return "only one of this and the base's is const"
-	case own.Nullable && !base.Nullable:
-		return "it accepts null, and the base's has nullable = false"
 	}
-	if kept := cmp.Or(w.compareType(c, own, base), c.compareDocumentation(ofVariable(own), ofVariable(base))); kept != "" {
+	if kept := cmp.Or(w.compareType(c, own, base), w.compareDocumentation(c, ofVariable(own), ofVariable(base))); kept != "" {
 		return kept
 	}
-	if own.Nullable != base.Nullable {
+	switch {
+	case own.Nullable && !base.Nullable:
+		if kept := w.compareNull(c, own, base); kept != "" {
+			return kept
+		}
+	case !own.Nullable && base.Nullable:
 		c.differs("nullable", "false", "true")
+		fallthrough
+	default:
+		c.compareDefault(own, base, w.IsSecret(own))
 	}
-	c.compareDefault(own, base, w.IsSecret(own))
 	w.compareRules(c, own, base)
 	return ""
 }

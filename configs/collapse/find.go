@@ -22,6 +22,9 @@ type wrapper struct {
 	call    *source.Call
 	copies  []*copied // variables and then outputs, each by name
 	sources map[string]*hcl.File
+	options
+
+	reads map[string][]hcl.Range // filled by variableReads
 }
 
 // copied is a variable that the wrapper hands to the base, or an output that it passes on.
@@ -36,14 +39,22 @@ type copied struct {
 	// kept says why the block stays hand-written. If it is empty, the block goes.
 	kept string
 
-	// The arguments and rules in settings and rules move to a nested block, which
-	// also needs required = true if required is set. drifts says so in words.
-	settings []string
-	rules    []hcl.Range
-	required bool
-	drifts   []drift
+	// A copy that differs from the base's block becomes a nested block, with these parts.
+	settings []string    // the names of the copy's arguments that it keeps
+	rules    []hcl.Range // the copy's validation blocks that it keeps
+	required bool        // it gains required = true
+
+	// drifts describe those parts for the report.
+	drifts []drift
+
+	// refusesNullNow is true if the copy accepts null, and takes over the base's nullable = false.
+	refusesNullNow bool
+
+	// losesDescription is true if -descriptions=base drops a description that differs.
+	losesDescription bool
 }
 
+// drift is one way in which a copy differs from the base's block, as text.
 type drift struct {
 	what, own, base string
 }
@@ -53,7 +64,9 @@ func (c *copied) String() string {
 }
 
 // choose finds the call to collapse: the named one, or else the only one with copies.
-func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
+// Without any copies, it returns a call about which there is something else to say.
+func choose(m *source.Module, opts options) (*wrapper, hcl.Diagnostics) {
+	name := opts.callName
 	if name != "" && m.Called[name] == nil {
 		detail := fmt.Sprintf("This module has no call module.%s.", name)
 		if len(m.Called) > 0 {
@@ -61,17 +74,19 @@ func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
 		}
 		return nil, failure("No such module", detail)
 	}
-	var found, inheriting []*wrapper
+	var found, inheriting, picking []*wrapper
 	sources := m.Sources()
 	for _, call := range sorted.Keys(m.Called) {
 		if name != "" && name != call {
 			continue
 		}
-		w := &wrapper{Module: m, call: m.Called[call], sources: sources}
-		if w.copies = slices.Concat(w.findVariables(), w.findOutputs()); len(w.copies) > 0 {
+		w := &wrapper{Module: m, call: m.Called[call], sources: sources, options: opts}
+		if w.copies = w.findCopies(); len(w.copies) > 0 {
 			found = append(found, w)
 		} else if w.call.Inherits != nil {
 			inheriting = append(inheriting, w)
+		} else if propose(w.call) != nil {
+			picking = append(picking, w)
 		}
 	}
 	switch {
@@ -83,6 +98,8 @@ func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
 			detail += fmt.Sprintf("\n  tofu collapse %s  # %s", w.call, counted(w.copies))
 		}
 		return nil, failure("More than one base", detail)
+	case len(picking) > 0:
+		return slices.MaxFunc(picking, func(a, b *wrapper) int { return len(propose(a.call).replaced) - len(propose(b.call).replaced) }), nil
 	case len(inheriting) > 0:
 		return inheriting[0], nil
 	}
@@ -100,6 +117,10 @@ func choose(m *source.Module, name string) (*wrapper, hcl.Diagnostics) {
 	return nil, failure("Module is no wrapper", fmt.Sprintf(
 		"This module hands none of its variables to %s, as in name = var.name, and passes on no output, as in value = module.NAME.id. "+
 			"So there are no copies to replace. Run the command in the wrapper's own directory, or name that with -chdir.", what))
+}
+
+func (w *wrapper) findCopies() []*copied {
+	return slices.Concat(w.findVariables(), w.findOutputs())
 }
 
 func (w *wrapper) findVariables() []*copied {
@@ -127,7 +148,7 @@ func (w *wrapper) findOutputs() []*copied {
 	return onePer(found, func(c *copied) string { return c.baseName })
 }
 
-// onePer keeps one copy for each key, if it can the one that needs no renaming.
+// onePer keeps one copy for each key. It prefers the one that has the base's name.
 func onePer(copies []*copied, key func(*copied) string) []*copied {
 	best := map[string]*copied{}
 	for _, c := range copies {
@@ -170,7 +191,7 @@ func (w *wrapper) passedOn(expr hcl.Expression) string {
 // checkCall refuses a call that cannot be given an inherits block.
 func (w *wrapper) checkCall() hcl.Diagnostics {
 	blocks := w.Declarations("module", w.call.Name)
-	obstacle := uneditable(blocks)
+	obstacle := w.uneditable(blocks)
 	if obstacle == "" && slices.ContainsFunc(blocks[0].Body.(*hclsyntax.Body).Blocks, func(b *hclsyntax.Block) bool { return b.Type == "_" }) {
 		obstacle = "it has arguments in a _ block"
 	}
@@ -183,7 +204,7 @@ func (w *wrapper) checkCall() hcl.Diagnostics {
 }
 
 // uneditable says why the text of a block must not be changed, or is "".
-func uneditable(blocks hcl.Blocks) string {
+func (w *wrapper) uneditable(blocks hcl.Blocks) string {
 	if len(blocks) > 1 {
 		return "it is overridden at " + report.Place(blocks[1].DefRange)
 	}
@@ -191,13 +212,16 @@ func uneditable(blocks hcl.Blocks) string {
 		return "it is written in JSON syntax"
 	}
 	name := blocks[0].DefRange.Filename
+	if isTwin(w.sources[name].Bytes) {
+		return name + " is generated, as its first line says (if its source is gone for good, delete that line)"
+	}
 	if info, err := os.Lstat(name); err == nil && info.Mode()&os.ModeSymlink != 0 {
 		return name + " is a symbolic link, which other modules may share"
 	}
 	return ""
 }
 
-// going returns the copies of a kind that will be inherited.
+// going returns the copies that will be inherited: those of one kind, or all for "".
 func (w *wrapper) going(kind string) []*copied {
 	return slices.DeleteFunc(slices.Clone(w.copies), func(c *copied) bool { return c.kept != "" || (kind != "" && c.kind != kind) })
 }

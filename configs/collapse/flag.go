@@ -17,7 +17,7 @@ func (r *rewriter) hasFlag() bool {
 // flagList returns a list of experiments on one line, to which one more can be added, or nil.
 func (r *rewriter) flagList() *hclsyntax.TupleConsExpr {
 	for _, b := range r.Blocks {
-		if (b.Type != "terraform" && b.Type != "language") || uneditable(hcl.Blocks{b}) != "" {
+		if (b.Type != "terraform" && b.Type != "language") || r.uneditable(hcl.Blocks{b}) != "" {
 			continue
 		}
 		if attr := b.Body.(*hclsyntax.Body).Attributes["experiments"]; attr != nil {

@@ -10,7 +10,7 @@ import (
 	"nigari/internal/sorted"
 )
 
-// prefix returns the one that saves the most name arguments, or "".
+// prefix returns the prefix that spares the most copies a nested block with a name, or "".
 func (w *wrapper) prefix() string {
 	if w.call.Inherits != nil {
 		return w.call.Inherits.Prefix.Value
@@ -37,19 +37,25 @@ func (c *copied) isNested(prefix string) bool {
 
 // selection returns the base's names that are inherited, and those that have to be left out.
 func (w *wrapper) selection(kind, prefix string) (inherited, leftOut []string) {
-	going, replaced := map[string]bool{}, map[string]bool{}
+	going, contested := map[string]bool{}, w.contested()
 	for _, c := range w.going(kind) {
-		going[c.baseName], replaced[c.name] = true, true
+		going[c.baseName] = true
 	}
-	// What the call sets is not offered, and nor is an output that the wrapper declares.
-	names, covered := sorted.Keys(w.call.Callee.Variables), func(name string) bool { return w.call.Arguments[name] != nil || w.call.From != nil }
+	// A name needs no place in a list if it is not offered anyway. That holds for a
+	// variable that the call sets, and for an output that the wrapper declares.
+	names, hidden := sorted.Keys(w.call.Callee.Variables), func(name string) bool {
+		argument := w.call.Arguments[name]
+		if argument == nil || w.call.From != nil {
+			return w.call.From != nil
+		}
+		return !contested[entry{kind, prefix + name}] || !slices.Contains(w.Reads(argument.Expr), prefix+name)
+	}
 	if kind == "output" {
-		names, covered = sorted.Keys(w.call.Callee.Outputs), func(name string) bool {
-			own := w.Outputs[prefix+name]
-			return own != nil && own.Base == nil && !replaced[own.Name]
+		names, hidden = sorted.Keys(w.call.Callee.Outputs), func(name string) bool {
+			return w.Outputs[prefix+name] != nil && !contested[entry{kind, prefix + name}]
 		}
 	}
-	return sorted.Keys(going), slices.DeleteFunc(names, func(name string) bool { return going[name] || covered(name) })
+	return sorted.Keys(going), slices.DeleteFunc(names, func(name string) bool { return going[name] || hidden(name) })
 }
 
 // inheritsBlock returns the block, not yet formatted.

@@ -10,19 +10,12 @@ import (
 )
 
 // report follows the diff, and says what a reviewer would otherwise have to find in it.
-func (w *wrapper) report(files []rewritten, written bool, width int) string {
-	width = max(width, 60)
-	var text strings.Builder
-	section := func(title string, lines []string) {
-		if len(lines) > 0 {
-			fmt.Fprintf(&text, "\n%s (%d)\n  %s\n", title, len(lines), strings.Join(lines, "\n  "))
-		}
-	}
-	prefix := w.prefix()
-	var drifts, kept []string
+func (w *wrapper) report(files []rewritten) string {
+	width, prefix := w.width(), w.prefix()
+	var drifts, notNull, kept []string
 	for _, c := range w.copies {
 		if c.kept != "" {
-			kept = append(kept, strings.ReplaceAll(wordwrap.WrapString(c.String()+"  "+c.kept, uint(width-6)), "\n", "\n      "))
+			kept = append(kept, c.String()+"  "+c.kept)
 			continue
 		}
 		if c.name != prefix+c.baseName && c.name != c.baseName {
@@ -31,13 +24,42 @@ func (w *wrapper) report(files []rewritten, written bool, width int) string {
 		for _, d := range c.drifts {
 			drifts = append(drifts, d.text(c, width))
 		}
+		if c.refusesNullNow {
+			notNull = append(notNull, c.String())
+		}
 	}
-	section("Drifted from the base, and kept in nested blocks", drifts)
-	section("Still hand-written", kept)
+	text := section("Drifted from the base, and kept in nested blocks", drifts) +
+		section("Only handed on, so the base's nullable = false and default now apply here", notNull) +
+		section("Still hand-written", hanging(kept, width))
 	if len(files) == 0 {
-		return strings.TrimPrefix(text.String(), "\n") + "\nNothing to collapse: none of the copies can be inherited.\n"
+		return strings.TrimPrefix(text, "\n") + "\nNothing to collapse: none of the copies can be inherited.\n"
 	}
-	return text.String() + "\n" + wordwrap.WrapString(w.summary(files, prefix, written), uint(width)) + "\n"
+	return text + "\n" + wrap(w.summary(files, prefix), width) + "\n"
+}
+
+func (w *wrapper) width() int {
+	return max(w.host.Columns, 60)
+}
+
+func wrap(text string, width int) string {
+	return wordwrap.WrapString(text, uint(width))
+}
+
+// section lists items under a title, or is "" if there are none.
+func section(title string, items []string) string {
+	if len(items) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("\n%s (%d)\n  %s\n", title, len(items), strings.Join(items, "\n  "))
+}
+
+// hanging wraps the items of a section, and indents all but the first line of each.
+func hanging(items []string, width int) []string {
+	wrapped := make([]string, len(items))
+	for i, item := range items {
+		wrapped[i] = strings.ReplaceAll(wrap(item, width-6), "\n", "\n      ")
+	}
+	return wrapped
 }
 
 func (d drift) text(c *copied, width int) string {
@@ -58,7 +80,7 @@ func (d drift) text(c *copied, width int) string {
 	return head + "\n      " + values(source.Shorten(d.own, d.base, room))
 }
 
-func (w *wrapper) summary(files []rewritten, prefix string, written bool) string {
+func (w *wrapper) summary(files []rewritten, prefix string) string {
 	text := fmt.Sprintf("%s inherits %s", w.call, counted(w.going("")))
 	if w.call.Inherits != nil {
 		text += " more"
@@ -76,10 +98,36 @@ func (w *wrapper) summary(files []rewritten, prefix string, written bool) string
 		before, after = before+len(f.lines), after+len(f.result)
 	}
 	text += fmt.Sprintf(". %s in %s become %d.\n", plural(before, "line"), plural(len(files), "file"), after)
-	if written {
-		return text + "The files are written."
+	text += w.aboutDescriptions(prefix)
+	if w.write {
+		text += "The files are written."
+	} else {
+		text += "Nothing was written. To apply this, add -write."
 	}
-	return text + "Nothing was written. To apply this, add -write."
+	if w.hasTwins() {
+		text += "\nThe generated .tf files stay as they are. Afterwards, run \"tofu expand -beside\" to bring them up to date."
+	}
+	return text
+}
+
+// aboutDescriptions returns a line on what -descriptions=base has dropped or could drop, or "".
+func (w *wrapper) aboutDescriptions(prefix string) string {
+	dropped, droppable := 0, 0
+	for _, c := range w.going("") {
+		if c.losesDescription {
+			dropped++
+		}
+		if len(c.drifts) == 1 && c.drifts[0].what == "description" && c.drifts[0].base != `""` && c.name == prefix+c.baseName {
+			droppable++
+		}
+	}
+	switch {
+	case dropped > 0:
+		return fmt.Sprintf("The base's text replaces %s.\n", plural(dropped, "description"))
+	case droppable > 0:
+		return fmt.Sprintf("With -descriptions=base, %s with only a description would go.\n", plural(droppable, "nested block"))
+	}
+	return ""
 }
 
 func counted(copies []*copied) string {

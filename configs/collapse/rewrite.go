@@ -2,7 +2,6 @@ package collapse
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -30,14 +29,10 @@ func (f rewritten) bytes() []byte {
 	return text
 }
 
-// isDeleted is true of a file with nothing left, unless it hides a .tf file of its name.
+// isDeleted is true of a file with nothing left. One that hides another file stays,
+// empty, because the blocks of that other file would come back to life.
 func (f rewritten) isDeleted() bool {
-	if stem, hides := strings.CutSuffix(f.name, ".tofu"); hides {
-		if _, err := os.Lstat(stem + ".tf"); err == nil {
-			return false
-		}
-	}
-	return len(f.result) == 0
+	return len(f.result) == 0 && !hidesAFile(f.name)
 }
 
 // rewriter makes the files for one choice of the copies that go.
@@ -48,7 +43,7 @@ type rewriter struct {
 	blocks    map[string]map[int]*hclsyntax.Block // by file and first byte
 	results   map[string][]line
 
-	// comments stood above a copy that moves, or on its argument.
+	// comments go above a copy's nested block. They stood above the copy, or on its argument.
 	comments map[*copied][]string
 }
 
@@ -57,7 +52,10 @@ func (w *wrapper) rewrite() []rewritten {
 	if len(w.going("")) == 0 {
 		return nil
 	}
-	r := &rewriter{w, w.prefix(), map[string]*document{}, map[string]map[int]*hclsyntax.Block{}, map[string][]line{}, map[*copied][]string{}}
+	r := &rewriter{
+		wrapper: w, prefix: w.prefix(), documents: map[string]*document{}, blocks: map[string]map[int]*hclsyntax.Block{},
+		results: map[string][]line{}, comments: map[*copied][]string{},
+	}
 	r.removeCopies()
 	r.rewriteCall()
 	r.addFlag()
@@ -115,7 +113,8 @@ func (r *rewriter) removeCopies() {
 	for name := range fates {
 		d := r.documents[name]
 		r.results[name], leads[name] = d.prune(span{1, len(d.lines)}, r.body(name), fates[name], func(comment string) bool {
-			return strings.HasPrefix(comment, expandHeader) || !slices.ContainsFunc(strings.Split(comment, "\n"), func(text string) bool { return !inBase[strings.TrimSpace(text)] })
+			isOwn := func(text string) bool { return !inBase[strings.TrimSpace(text)] }
+			return strings.HasPrefix(comment, expandHeader) || !slices.ContainsFunc(strings.Split(comment, "\n"), isOwn)
 		})
 	}
 	for _, c := range r.going("") {
