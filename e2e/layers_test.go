@@ -94,7 +94,7 @@ func planLosses(t *trial, dir string) (destroyed []string, warnings []diagnostic
 		}
 	}
 	return destroyed, slices.DeleteFunc(diagnostics(t.T, out, "warning"), func(d diagnostic) bool {
-		return d.Summary != "Objects would be destroyed because wrapper layers changed"
+		return !strings.HasPrefix(d.Summary, "Objects would be destroyed because ")
 	})
 }
 

@@ -1,12 +1,20 @@
 // Package moves keeps a change of wrappers from destroying what they hold.
 //
-// Each layer adds a step to the address of every object below it:
+// A layer is a module call between the root and an object. Each adds a step to the
+// address of every object below it:
 //
 //	module.app.aws_s3_bucket.this                # a direct call
 //	module.app.module.base.aws_s3_bucket.this    # through a wrapper
 //
 // Where a layer was added, [Homes] finds the new address, and the object is
-// adopted. Where that cannot be known, [Advise] prints the moved blocks.
+// adopted: it moves there without a moved block. Any other change of layers gives a
+// plan that destroys the object and creates its like. [Advise] finds such pairs in
+// the finished plan, and warns with the blocks that keep them:
+//
+//	moved {
+//	  from = module.app.module.base
+//	  to   = module.app
+//	}
 package moves
 
 import (
@@ -52,25 +60,28 @@ func Homes(root Site, path []string, named func([]Hop) bool) [][]Hop {
 	for i, name := range path {
 		hops[i].Name = name
 	}
-	s := search{named: named, barren: map[visit]bool{}}
+	s := search{named: named, deadEnds: map[visit]bool{}}
 	return s.homes(root, nil, hops)
 }
 
 type search struct {
 	named func([]Hop) bool
 
-	// barren keeps the search from doubling at each layer of a chain whose
-	// calls all have the same name.
-	barren map[visit]bool
+	// deadEnds are the visits that found no home. Remembering them keeps the search
+	// from doubling at each layer of a chain whose calls all have the same name.
+	deadEnds map[visit]bool
 }
 
+// visit is a module, reached with some steps of the old address still to take.
 type visit struct {
-	site Site
-	left int
+	site      Site
+	stepsLeft int
 }
 
+// homes goes on from a site, to which the steps in taken have led. It prefers the
+// next step of the old address, and else tries each call that inherits.
 func (s search) homes(site Site, taken, left []Hop) [][]Hop {
-	if site == nil || s.barren[visit{site, len(left)}] {
+	if site == nil || s.deadEnds[visit{site, len(left)}] {
 		return nil
 	}
 	if here := slices.Concat(taken, left); s.named(here) || (len(left) == 0 && site.Declares()) {
@@ -85,7 +96,7 @@ func (s search) homes(site Site, taken, left []Hop) [][]Hop {
 	for _, c := range site.Calls() {
 		found = append(found, s.homes(site.Child(c.Name), slices.Concat(taken, []Hop{{c.Name, c}}), left)...)
 	}
-	s.barren[visit{site, len(left)}] = found == nil
+	s.deadEnds[visit{site, len(left)}] = found == nil
 	return found
 }
 

@@ -19,18 +19,23 @@ import (
 func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 	changes = sortedByModule(changes, func(c *Change) Path { return c.Module })
 	all := findPairs(root, changes)
-	isTaken := func(p pair) bool { return p.fresh[0].Action == Replace }
-	pairs := slices.DeleteFunc(slices.Clone(all), isTaken)
+	// A pair is blocked if another object holds its new address. No moved block helps it.
+	isReplaced := func(p pair) bool { return p.fresh[0].Action == Replace }
+	pairs := slices.DeleteFunc(slices.Clone(all), isReplaced)
 	displaced := findDisplaced(root, changes, all)
-	taken := append(slices.DeleteFunc(all, func(p pair) bool { return !isTaken(p) }), displaced...)
+	blocked := append(slices.DeleteFunc(all, func(p pair) bool { return !isReplaced(p) }), displaced...)
 	captures := findCaptures(root, changes, pairs)
-	if len(pairs)+len(taken)+len(captures) == 0 {
+	if len(pairs)+len(blocked)+len(captures) == 0 {
 		return nil
 	}
 
 	var paragraphs []string
-	blocks := draftBlocks(root, changes, inState, pairs)
-	choices := slices.Clone(pairs)
+	var blocks []movedBlock
+	placements := draftBlocks(root, changes, inState, pairs, blocked)
+	for _, p := range placements {
+		blocks = append(blocks, p.in(root, p.home))
+	}
+	movable := slices.Clone(pairs)
 	if len(pairs) > 0 {
 		paragraphs = append(paragraphs, describePairs(pairs))
 	}
@@ -39,15 +44,17 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 		if !slices.Contains(blocks, block) {
 			paragraphs, blocks = append(paragraphs, c.describe(root, block)), append(blocks, block)
 		}
-		choices = append(choices, c.pair)
+		movable = append(movable, c.pair)
 	}
 	if len(blocks) > 0 {
-		paragraphs = append(paragraphs, "To keep them, add these blocks, and plan again. They can go once every state has been applied."+describeKeys(choices))
-		paragraphs = append(paragraphs, listBlocks(root, blocks)...)
+		paragraphs = append(paragraphs,
+			"To keep them, add these blocks, and plan again. They can go once every state has been applied."+describeKeys(movable))
+		paragraphs = slices.Concat(paragraphs, listBlocks(blocks, func(home *Module) string { return "In " + nameOf(root, home) + ":" }))
+		paragraphs = slices.Concat(paragraphs, describeBetterPlaces(root, placements))
 	}
-	for _, p := range taken {
+	for _, p := range blocked {
 		fate := "is replaced"
-		if !isTaken(p) {
+		if !isReplaced(p) {
 			fate = "takes its place"
 		}
 		paragraphs = append(paragraphs, fmt.Sprintf(
@@ -56,9 +63,57 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 	}
 	return &hcl.Diagnostic{
 		Severity: hcl.DiagWarning,
-		Summary:  "Objects would be destroyed because wrapper layers changed",
+		Summary:  summary(root, slices.Concat(movable, blocked)),
 		Detail:   strings.Join(paragraphs, "\n\n"),
 	}
+}
+
+// summary speaks of wrappers only if one is on the way to a new object. State does not
+// say whether a call that is gone was a wrapper's, and its user may never have had one.
+func summary(root *Module, pairs []pair) string {
+	for _, p := range pairs {
+		m := root
+		for _, step := range p.fresh[0].Module {
+			if m = m.Children[step.Name]; m.Inherited {
+				return "Objects would be destroyed because wrapper layers changed"
+			}
+		}
+	}
+	return "Objects would be destroyed because a level of module nesting is gone"
+}
+
+func nameOf(root, m *Module) string {
+	if m == root {
+		return "the root module"
+	}
+	return "the module in " + filepath.ToSlash(m.Dir)
+}
+
+// describeBetterPlaces is about the blocks that had to go into a caller of the module
+// that changed, or may have. It says how that module could hold them for all its callers.
+func describeBetterPlaces(root *Module, placements []placement) []string {
+	var forAuthors []movedBlock
+	calls := map[*Module]Path{}
+	var withKeys, inlined string
+	for _, p := range placements {
+		switch better := p.in(root, p.changed); {
+		case !better.home.Local:
+			forAuthors, calls[better.home] = append(forAuthors, better), p.to[:p.changed]
+		case p.home < p.changed:
+			withKeys = cmp.Or(withKeys, fmt.Sprintf(
+				"Other callers of %s may have other keys. If all have the same, put the blocks in that module instead, where they serve "+
+					"them all. There the first has from = %s and to = %s.", nameOf(root, better.home), better.from, better.to))
+		case p.home < len(p.to) && p.from.within(p.to) && root.at(p.to).Local && !root.at(p.to).Inherited:
+			inlined = cmp.Or(inlined, fmt.Sprintf(
+				"That is right if the source of %s has changed. If %s has dropped its own call of %s, give that module a block "+
+					"for each resource and call that it has taken over instead. There they serve all its callers.",
+				p.to, nameOf(root, root.at(p.to)), p.from[len(p.to):]))
+		}
+	}
+	paragraphs := listBlocks(forAuthors, func(home *Module) string {
+		return fmt.Sprintf("The better place is the source of %s, where the blocks serve all its callers. Its next release should have:", calls[home])
+	})
+	return append(paragraphs, slices.DeleteFunc([]string{withKeys, inlined}, func(text string) bool { return text == "" })...)
 }
 
 func describePairs(pairs []pair) string {
@@ -70,7 +125,7 @@ func describePairs(pairs []pair) string {
 	return text
 }
 
-func (c capture) describe(root *Module, block moved) string {
+func (c capture) describe(root *Module, block movedBlock) string {
 	own, base := c.old[0], root.at(c.fresh[0].Module[:c.base])
 	place := func(m *Module) string {
 		if call, ok := strings.CutPrefix(block.from, "module."); ok {
@@ -88,7 +143,7 @@ func describeKeys(pairs []pair) string {
 	keys := map[string]bool{}
 	for _, p := range pairs {
 		for _, objects := range [][]*Change{p.old, p.fresh} {
-			for i, step := range pattern(objects) {
+			for i, step := range commonPath(objects) {
 				for _, c := range objects {
 					if step.Key == anyKey {
 						keys[strings.Trim(c.Module[i].Key, "[]")] = true
@@ -108,15 +163,12 @@ func describeKeys(pairs []pair) string {
 	return fmt.Sprintf(" Which instance of the base keeps the objects? Replace KEY with its key: %s.", strings.Join(list, ", "))
 }
 
-// listBlocks returns a paragraph for each folder. Instances and calls of one
-// wrapper share its blocks.
-func listBlocks(root *Module, blocks []moved) []string {
+// listBlocks returns a paragraph for each heading, with each of its blocks once.
+// Several instances and calls of one wrapper need the same blocks.
+func listBlocks(blocks []movedBlock, headingOf func(home *Module) string) []string {
 	byHeading := map[string]map[string]bool{}
 	for _, b := range blocks {
-		heading := "In the module in " + filepath.ToSlash(b.home.Dir) + ":"
-		if b.home == root {
-			heading = "In the root module:"
-		}
+		heading := headingOf(b.home)
 		if byHeading[heading] == nil {
 			byHeading[heading] = map[string]bool{}
 		}

@@ -32,6 +32,9 @@ func inherited(m *Module, keys KeyKind) *Module {
 
 var changePattern = regexp.MustCompile(`^(.) (?:(.*)/)?([^\[]+)(.*)$`)
 
+// nesting stands for the summary that does not speak of wrappers.
+const nesting = "Nesting: "
+
 // advise takes changes such as `- app/base["a"]/t.x[0]`, where the action is
 // one of = ~ ± + - and the path is that of the module.
 func advise(root *Module, lines ...string) string {
@@ -53,10 +56,14 @@ func advise(root *Module, lines ...string) string {
 	if diag == nil {
 		return ""
 	}
-	if diag.Severity != hcl.DiagWarning || diag.Summary != "Objects would be destroyed because wrapper layers changed" {
-		return diag.Error()
+	switch {
+	case diag.Severity != hcl.DiagWarning:
+	case diag.Summary == "Objects would be destroyed because wrapper layers changed":
+		return diag.Detail
+	case diag.Summary == "Objects would be destroyed because a level of module nesting is gone":
+		return nesting + diag.Detail
 	}
-	return diag.Detail
+	return diag.Error()
 }
 
 func block(from, to string) string {
@@ -75,6 +82,16 @@ func TestAdvise(t *testing.T) {
 	}
 	remote := wrapper(NoKeys)
 	remote.Local = false
+	constant := wrapper(StringKeys)
+	constant.Children["base"].ConstantKeys = true
+	orInlined := func(call string) string {
+		return "\n\nThat is right if the source of " + call + " has changed. If the module in base has dropped its own call of module.base, " +
+			"give that module a block for each resource and call that it has taken over instead. There they serve all its callers."
+	}
+	orWithKeys := func(from, to string) string {
+		return "\n\nOther callers of the module in wrapper may have other keys. If all have the same, put the blocks in that module instead, " +
+			"where they serve them all. There the first has from = " + from + " and to = " + to + "."
+	}
 
 	for name, c := range map[string]struct {
 		root    *Module
@@ -88,26 +105,41 @@ func TestAdvise(t *testing.T) {
 		"the wrapper's own was there": {app(wrapper(NoKeys, "t.x")), []string{"~ app/t.x", "+ app/base/t.x", "= app/base/t.y"}, ""},
 
 		"back to the base": {app(base()), []string{"- app/base/t.x", "- app/base/t.y", "+ app/t.x", "+ app/t.y"},
-			destroys("module.app.module.base.t.x", "module.app.t.x") + " The same holds for 1 more." + keep +
-				"\n\nIn the root module:" + block("module.app.module.base", "module.app")},
+			nesting + destroys("module.app.module.base.t.x", "module.app.t.x") + " The same holds for 1 more." + keep +
+				"\n\nIn the root module:" + block("module.app.module.base", "module.app") + orInlined("module.app")},
+		"a plain module's call goes back to the base": {module(".", calls{"team": module("team", calls{"app": base()})}),
+			[]string{"- team/app/base/t.x", "+ team/app/t.x"},
+			nesting + destroys("module.team.module.app.module.base.t.x", "module.team.module.app.t.x") + keep +
+				"\n\nIn the module in team:" + block("module.app.module.base", "module.app") + orInlined("module.team.module.app")},
+		"a plain module takes over its child's object": {app(base()), []string{"- app/child/t.x", "+ app/t.x", "= app/t.y"},
+			nesting + destroys("module.app.module.child.t.x", "module.app.t.x") + keep + "\n\nIn the module in base:" + block("module.child.t.x", "t.x")},
+		"a call with for_each is renamed": {app(wrapper(StringKeys)),
+			[]string{`- app/old["a"]/t.x`, `- app/old["b"]/t.x`, `+ app/base["a"]/t.x`, `+ app/base["b"]/t.x`},
+			destroys(`module.app.module.old["a"].t.x`, `module.app.module.base["a"].t.x`) + " The same holds for 1 more." + keep +
+				"\n\nIn the module in wrapper:" + block("module.old", "module.base")},
+		"for_each with constant keys": {app(constant), []string{"- app/base/t.x", `+ app/base["a"]/t.x`},
+			destroys("module.app.module.base.t.x", `module.app.module.base["a"].t.x`) + keep +
+				"\n\nIn the module in wrapper:" + block("module.base", `module.base["a"]`)},
 		"back to the base, as the root": {base(), []string{"- base/t.x[0]", "- base/t.x[1]", "+ t.x[0]", "+ t.x[1]"},
-			destroys("module.base.t.x[0]", "t.x[0]") + " The same holds for 1 more." + keep + "\n\nIn the root module:" + block("module.base.t.x", "t.x")},
+			nesting + destroys("module.base.t.x[0]", "t.x[0]") + " The same holds for 1 more." + keep + "\n\nIn the root module:" + block("module.base.t.x", "t.x")},
 		"the base's call is renamed": {app(wrapper(NoKeys)), []string{"- app/old/t.x", "+ app/base/t.x"},
 			destroys("module.app.module.old.t.x", "module.app.module.base.t.x") + keep + "\n\nIn the module in wrapper:" + block("module.old", "module.base")},
 		"in a wrapper that is not the user's": {app(remote), []string{"- app/old/t.x", "+ app/base/t.x"},
-			destroys("module.app.module.old.t.x", "module.app.module.base.t.x") + keep + "\n\nIn the root module:" + block("module.app.module.old", "module.app.module.base")},
+			destroys("module.app.module.old.t.x", "module.app.module.base.t.x") + keep + "\n\nIn the root module:" + block("module.app.module.old", "module.app.module.base") +
+				"\n\nThe better place is the source of module.app, where the blocks serve all its callers. Its next release should have:" +
+				block("module.old", "module.base")},
 		"for_each with one key": {app(wrapper(StringKeys)), []string{"- app/base/t.x", `+ app/base["a"]/t.x`},
 			destroys("module.app.module.base.t.x", `module.app.module.base["a"].t.x`) + keep +
-				"\n\nIn the root module:" + block("module.app.module.base", `module.app.module.base["a"]`)},
+				"\n\nIn the root module:" + block("module.app.module.base", `module.app.module.base["a"]`) + orWithKeys("module.base", `module.base["a"]`)},
 		"for_each with a choice": {app(wrapper(StringKeys)), []string{"- app/t.x", `+ app/base["a"]/t.x`, `+ app/base["b"]/t.x`},
 			destroys("module.app.t.x", `module.app.module.base["a"].t.x`) + keep + ` Which instance of the base keeps the objects? Replace KEY with its key: "a", "b".` +
-				"\n\nIn the root module:" + block("module.app.t.x", `module.app.module.base["KEY"].t.x`)},
+				"\n\nIn the root module:" + block("module.app.t.x", `module.app.module.base["KEY"].t.x`) + orWithKeys("t.x", `module.base["KEY"].t.x`)},
 		"a captured name": {app(wrapper(NoKeys, "t.x")), []string{"± app/t.x", "+ app/base/t.x"},
 			"The wrapper's own t.x, at wrapper/main.tf:1, has the name of the base's, at base/main.tf:1. So it takes over module.app.t.x, and the base's module.app.module.base.t.x is created anew. " +
 				"If that object is the base's, rename the wrapper's own, or hand the object over with the block below." + keep +
 				"\n\nIn the module in wrapper:" + block("t.x", "module.base.t.x")},
 		"the new address is held": {app(base()), []string{"- app/base/t.x", "± app/t.x"},
-			`module.app.module.base.t.x is destroyed, and its new address is held by another object, module.app.t.x, which is replaced. No moved block can swap the two. ` +
+			nesting + `module.app.module.base.t.x is destroyed, and its new address is held by another object, module.app.t.x, which is replaced. No moved block can swap the two. ` +
 				`Move that other object out of the way with "tofu state mv", and plan again.`},
 	} {
 		if got := advise(c.root, c.changes...); got != c.want {

@@ -6,49 +6,70 @@ import (
 	"nigari/internal/sorted"
 )
 
-// moved is a moved block, and the module that it belongs in.
-type moved struct {
-	home     *Module
-	from, to string
-}
-
-// drafter writes as few blocks as will move the pairs.
+// drafter finds as few moves as will take each pair's old object to its new address.
 type drafter struct {
-	root     *Module
-	changes  []*Change
-	inState  []Path
-	occupied map[string]bool // the modules that state holds, or that a block fills
-	paired   map[*Change]bool
-	blocks   []moved
+	root    *Module
+	changes []*Change // sorted by module
+	inState []Path    // sorted
+
+	// occupied holds the module instances that are in state, or that a move leads to.
+	occupied map[string]bool
+
+	// stillInUse holds the module instances in or below which an object stays as it is.
+	// The call of such a module is taken to have the source that it had before.
+	stillInUse map[string]bool
+
+	// paired holds the old objects of all pairs.
+	paired map[*Change]bool
+
+	moves []move
 }
 
-func draftBlocks(root *Module, changes []*Change, inState []Path, pairs []pair) []moved {
-	d := &drafter{root: root, occupied: map[string]bool{}, paired: map[*Change]bool{}}
-	d.changes, d.inState = sortedByModule(changes, func(c *Change) Path { return c.Module }), sortedByModule(inState, func(p Path) Path { return p })
+// draftBlocks returns the moves for pairs. blocked are the pairs whose new address is held by another object.
+func draftBlocks(root *Module, changes []*Change, inState []Path, pairs, blocked []pair) []placement {
+	d := &drafter{
+		root: root, changes: changes, inState: sortedByModule(inState, func(p Path) Path { return p }),
+		occupied: map[string]bool{}, stillInUse: map[string]bool{}, paired: map[*Change]bool{},
+	}
 	for _, path := range inState {
 		d.occupied[path.String()] = true
+	}
+	inTheWay := map[*Change]bool{}
+	for _, p := range blocked {
+		inTheWay[p.fresh[0]] = true
+	}
+	for _, c := range changes {
+		if c.Action == Keep && slices.Equal(c.Before, c.Module) && !inTheWay[c] {
+			markWithAncestors(d.stillInUse, c.Module)
+		}
 	}
 	groups := map[string][]pair{}
 	for _, p := range pairs {
 		for _, c := range p.old {
 			d.paired[c] = true
 		}
-		from, to := p.roots()
+		from, to := p.movedModule()
 		key := from.String() + " " + to.String()
 		groups[key] = append(groups[key], p)
 	}
 	for _, key := range sorted.Keys(groups) {
-		from, to := groups[key][0].roots()
-		d.move(from, to, groups[key])
+		from, to := groups[key][0].movedModule()
+		d.draft(from, to, groups[key])
 	}
-	return d.blocks
+	var placements []placement
+	for _, m := range withoutKeys(root, d.moves) {
+		placements = append(placements, d.place(m))
+	}
+	return placements
 }
 
-// move takes the pairs below one module to another: with one block if OpenTofu
-// would accept that, and else with one for each resource and child module.
-func (d *drafter) move(from, to Path, pairs []pair) {
-	if d.movesWhole(from, to, pairs) {
-		d.add(beforeImpliedMove(from, to, pairs[0].old[0]), to, "", "")
+// draft takes the pairs below one module instance to another. It does so with one move
+// if OpenTofu would accept that, and else with one for each resource and child module.
+func (d *drafter) draft(from, to Path, pairs []pair) {
+	// A module that has taken over its child's objects can only hold blocks for the parts.
+	inlined := from.within(to) && d.stillInUse[to.String()]
+	if !inlined && d.reserveWholeMove(from, to, pairs) {
+		d.moves = append(d.moves, move{from: beforeImpliedMove(from, to, pairs[0].old[0]), to: to})
 		return
 	}
 	children := map[string][]pair{}
@@ -59,19 +80,21 @@ func (d *drafter) move(from, to Path, pairs []pair) {
 			key := old.Module[:len(from)+1].String()
 			children[key] = append(children[key], p)
 		case old.Key != fresh.Key || d.holds(to, old.Resource):
-			d.add(from, to, old.Resource+old.Key, fresh.Resource+fresh.Key)
+			d.moves = append(d.moves, move{from, to, old.Resource + old.Key, fresh.Resource + fresh.Key})
 		default:
-			d.add(from, to, old.Resource, old.Resource)
+			d.moves = append(d.moves, move{from, to, old.Resource, old.Resource})
 		}
 	}
 	for _, key := range sorted.Keys(children) {
 		step := children[key][0].old[0].Module[len(from) : len(from)+1]
-		d.move(slices.Concat(from, step), slices.Concat(to, step), children[key])
+		d.draft(slices.Concat(from, step), slices.Concat(to, step), children[key])
 	}
 }
 
-// beforeImpliedMove returns from as state has it, if to is a call around it that
-// has gained or lost count. A block that names that call switches off its implied move.
+// beforeImpliedMove corrects from, where objects move up into a call that has also
+// gained or lost count. OpenTofu has already moved module.m to module.m[0] by itself
+// in this plan. It will not once a block names that call, so the block must start
+// from the address that state has.
 func beforeImpliedMove(from, to Path, old *Change) Path {
 	if !from.within(to) || !sameCalls(old.Before, old.Module) {
 		return from
@@ -81,9 +104,10 @@ func beforeImpliedMove(from, to Path, old *Change) Path {
 	return from
 }
 
-// movesWhole reports whether a block can move a module instance. OpenTofu refuses
-// one that is still declared, and skips one whose destination is in state.
-func (d *drafter) movesWhole(from, to Path, pairs []pair) bool {
+// reserveWholeMove reports whether one block can move a whole module instance, and if
+// so marks the destination as occupied. OpenTofu refuses a block whose from is still
+// declared, and skips one whose destination is in state.
+func (d *drafter) reserveWholeMove(from, to Path, pairs []pair) bool {
 	if len(from) == 0 || len(to) == 0 || d.mayDeclare(from, to) || d.isMovedTo(to) {
 		return false
 	}
@@ -145,25 +169,6 @@ func (d *drafter) holds(module Path, resource string) bool {
 	return d.occupied[module.String()] && slices.ContainsFunc(below(d.changes, module, func(c *Change) Path { return c.Module }), func(c *Change) bool {
 		return len(c.Module) == len(module) && c.Resource == resource && c.Action != Create
 	})
-}
-
-// add puts a block in the wrapper whose layers changed, where it serves all of
-// that wrapper's callers. If that wrapper is gone or is not the user's to edit,
-// or the block picks a key that holds for this caller alone, it goes further up.
-func (d *drafter) add(from, to Path, oldResource, newResource string) {
-	depth := sharedPrefix(from, to)
-	if oldResource == "" {
-		depth = min(depth, len(from)-1, len(to)-1)
-	}
-	if !slices.Equal(from.keys(), to.keys()) {
-		depth = 0
-	}
-	for ; depth > 0; depth-- {
-		if m := d.root.at(to[:depth]); m.Local && m.isWrapper() {
-			break
-		}
-	}
-	d.blocks = append(d.blocks, moved{d.root.at(to[:depth]), from[depth:].with(oldResource), to[depth:].with(newResource)})
 }
 
 func comparePaths(a, b Path) int {

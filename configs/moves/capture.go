@@ -7,31 +7,28 @@ import "slices"
 type capture struct {
 	pair
 
-	// The layers between the two are fresh[0].Module[wrapper:base].
+	// wrapper and base are depths in the new object's module path. The calls between
+	// the two modules are fresh[0].Module[wrapper:base].
 	wrapper, base int
 }
 
-// findCaptures looks only at bases that state has nothing in yet. In any other,
-// the wrapper's object was there beside the base's all along.
+// findCaptures looks only at bases in which state has no object yet. If it has one,
+// the wrapper is not new, and its object was never the base's.
 func findCaptures(root *Module, changes []*Change, pairs []pair) []capture {
 	existing := map[string]*Change{}
+	// These hold the module instances that have objects in state, and those that old objects are in after all moves.
 	inUse, entered := map[string]bool{}, map[string]bool{}
-	mark := func(set map[string]bool, path Path) {
-		for n := range path {
-			set[path[:n+1].String()] = true
-		}
-	}
 	for _, c := range changes {
 		if c.Action != Create {
 			existing[c.Module.with(c.identity())] = c
-			mark(inUse, c.Before)
-			mark(entered, c.Module)
+			markWithAncestors(inUse, c.Before)
+			markWithAncestors(entered, c.Module)
 		}
 	}
 	for _, p := range pairs {
 		delete(existing, p.old[0].Module.with(p.old[0].identity()))
 		for _, c := range p.fresh {
-			mark(entered, c.Module)
+			markWithAncestors(entered, c.Module)
 		}
 	}
 
@@ -41,10 +38,10 @@ func findCaptures(root *Module, changes []*Change, pairs []pair) []capture {
 		if c.Action != Create || len(existing) == 0 {
 			continue
 		}
-		for wrapper, base := range layerRuns(root, c.Module) {
+		for wrapper, base := range inheritingRuns(root, c.Module) {
 			own, basePath := existing[slices.Concat(c.Module[:wrapper], c.Module[base:]).with(c.identity())], c.Module[:base].String()
 			// An object that stays as it is counts only beside others that the base adopts.
-			if own == nil || inUse[basePath] || (own.Action == Keep && !entered[basePath]) || !root.ownsBeside(own, wrapper) {
+			if own == nil || inUse[basePath] || (own.Action == Keep && !entered[basePath]) || !root.declaresAsOwn(own, wrapper) {
 				continue
 			}
 			if i, ok := index[own]; !ok {
@@ -58,8 +55,8 @@ func findCaptures(root *Module, changes []*Change, pairs []pair) []capture {
 	return captures
 }
 
-// layerRuns yields the start and end of each run of calls that inherit in a path.
-func layerRuns(root *Module, path Path) func(yield func(start, end int) bool) {
+// inheritingRuns yields the start and end of each run of calls that inherit in a path.
+func inheritingRuns(root *Module, path Path) func(yield func(start, end int) bool) {
 	return func(yield func(int, int) bool) {
 		m, first := root, 0
 		for end, step := range path {
@@ -75,9 +72,9 @@ func layerRuns(root *Module, path Path) func(yield func(start, end int) bool) {
 	}
 }
 
-// ownsBeside reports whether the wrapper at some depth of an object's address
-// declares it, or the call that leads to it, beside its bases.
-func (m *Module) ownsBeside(c *Change, depth int) bool {
+// declaresAsOwn reports whether the wrapper at some depth of an object's address declares
+// the object itself, or reaches it through a call that does not inherit.
+func (m *Module) declaresAsOwn(c *Change, depth int) bool {
 	wrapper := m.at(c.Module[:depth])
 	if depth == len(c.Module) {
 		_, declared := wrapper.Resources[c.Resource]
@@ -87,13 +84,13 @@ func (m *Module) ownsBeside(c *Change, depth int) bool {
 	return call != nil && !call.Inherited
 }
 
-// block returns the moved block that hands the object over to the base. OpenTofu
-// would refuse it, since its from is still declared, but a wrapper may hold it.
-func (c capture) block(root *Module) moved {
-	path := pattern(c.fresh)
+// block returns the moved block that hands the object over to the base. Stock refuses
+// a block whose from is still declared, but this one is allowed in a wrapper.
+func (c capture) block(root *Module) movedBlock {
+	path := commonPath(c.fresh)
 	name := c.old[0].Resource
 	if c.base < len(path) {
 		name = "module." + path[c.base].Name
 	}
-	return moved{root.at(path[:c.wrapper]), name, path[c.wrapper:c.base].with(name)}
+	return movedBlock{root.at(path[:c.wrapper]), name, path[c.wrapper:c.base].with(name)}
 }

@@ -2,14 +2,15 @@ package moves
 
 import "slices"
 
-// findDisplaced returns the objects that cannot follow their neighbours out of a
-// layer, because the wrapper's own object of that name is in their place. That one
-// then passes for the base's, and the plan shows no more than an update of it.
+// findDisplaced is for a wrapper that is removed, and had an object with the name of
+// one of its base's. The base's other objects move up, but that one cannot: the
+// wrapper's object has the address. The plan takes the wrapper's for the base's, and
+// shows at most an update of it, so [findPairs] does not see the two.
 func findDisplaced(root *Module, changes []*Change, pairs []pair) []pair {
-	paired, standing := map[*Change]bool{}, map[string]*Change{}
-	destinations := map[string]Path{} // of the modules whose objects move up
+	paired, staying := map[*Change]bool{}, map[string]*Change{}
+	destinations := map[string]Path{} // for each module instance whose objects move up
 	note := func(p pair) {
-		if from, to := p.roots(); len(to) < len(from) {
+		if from, to := p.movedModule(); len(to) < len(from) {
 			destinations[from.String()] = to
 		}
 	}
@@ -24,18 +25,18 @@ func findDisplaced(root *Module, changes []*Change, pairs []pair) []pair {
 		case len(c.Before) > len(c.Module):
 			note(pair{[]*Change{{Module: c.Before}}, []*Change{c}})
 		case c.Action == Keep || c.Action == Update:
-			standing[c.Module.with(c.identity())] = c
+			staying[c.Module.with(c.identity())] = c
 		}
 	}
 
 	var displaced []pair
 	for _, c := range changes {
-		if c.Action != Destroy || paired[c] || len(destinations) == 0 || !root.isStranded(c) {
+		if c.Action != Destroy || paired[c] || len(destinations) == 0 || !root.lostItsPlace(c) {
 			continue
 		}
 		for n := len(c.Module); n > 0; n-- {
 			to, moves := destinations[c.Module[:n].String()]
-			if other := standing[slices.Concat(to, c.Module[n:]).with(c.identity())]; moves && other != nil {
+			if other := staying[slices.Concat(to, c.Module[n:]).with(c.identity())]; moves && other != nil {
 				displaced = append(displaced, pair{[]*Change{c}, []*Change{other}})
 				break
 			}

@@ -7,8 +7,9 @@ import (
 	"nigari/internal/sorted"
 )
 
-// pair is an object that the plan destroys, and the one that it creates or
-// replaces in its stead. Where for_each leaves a choice, a side has several.
+// pair is an object that the plan destroys, and the one that it creates or replaces
+// instead. Each side has one object, unless for_each leaves a choice: then it lists
+// the candidates, which differ only in the keys of their module instances.
 type pair struct {
 	old, fresh []*Change
 }
@@ -17,7 +18,7 @@ type pair struct {
 type instance struct {
 	config   *Module
 	children map[Step]*instance
-	layers   []*instance        // the children whose calls inherit
+	bases    []*instance        // the children whose calls inherit
 	objects  map[string]*Change // by identity
 }
 
@@ -27,7 +28,7 @@ func (n *instance) add(c *Change) {
 		if child == nil {
 			child = newInstance(n.config.Children[step.Name])
 			if n.children[step] = child; child.config.Inherited {
-				n.layers = append(n.layers, child)
+				n.bases = append(n.bases, child)
 			}
 		}
 		n = child
@@ -39,12 +40,12 @@ func newInstance(config *Module) *instance {
 	return &instance{config: config, children: map[Step]*instance{}, objects: map[string]*Change{}}
 }
 
-// successors returns the instances that an old module instance can have become,
-// with the number of layers that this takes away and adds.
+// successors returns the instances that an old module instance can have become.
+// Each comes with its cost: how many steps of the address that adds, drops or changes.
 func (n *instance) successors(old Path) map[*instance]int {
 	type state struct {
 		at   *instance
-		done int // steps of old
+		done int // how many steps of old are used up
 	}
 	costs, found := map[state]int{}, map[*instance]int{}
 	var visit func(s state, cost int)
@@ -67,17 +68,18 @@ func (n *instance) successors(old Path) map[*instance]int {
 				visit(state{s.at, s.done + 1}, cost+1)
 			}
 		}
-		for _, layer := range s.at.layers {
-			visit(state{layer, s.done}, cost+1)
+		for _, base := range s.at.bases {
+			visit(state{base, s.done}, cost+1)
 		}
 	}
 	visit(state{n, 0}, 0)
 	return found
 }
 
-// isStranded reports whether an object's address no longer fits the layers. One
-// that goes with its instance, or with its resource block, is not.
-func (m *Module) isStranded(c *Change) bool {
+// lostItsPlace reports whether an object is destroyed because the calls in its address
+// no longer fit the configuration. That is not so if only its instance key or its
+// resource block is gone.
+func (m *Module) lostItsPlace(c *Change) bool {
 	for _, step := range c.Module {
 		if m = m.Children[step.Name]; m == nil || (m.Inherited && m.Keys != step.keyKind()) {
 			return true
@@ -87,13 +89,13 @@ func (m *Module) isStranded(c *Change) bool {
 	return !declared && m.isWrapper()
 }
 
-// claim is a pair that may be right, with the number of layers that it takes away and adds.
-type claim struct {
+// candidate is a pair that may be right, with the cost from [instance.successors].
+type candidate struct {
 	pair
 	cost int
 }
 
-// findPairs matches each stranded object with a new one of its identity.
+// findPairs matches each object that has lost its place with a new one of its identity.
 func findPairs(root *Module, changes []*Change) []pair {
 	tree := newInstance(root)
 	for _, c := range changes {
@@ -101,29 +103,29 @@ func findPairs(root *Module, changes []*Change) []pair {
 			tree.add(c)
 		}
 	}
-	var claims []claim
+	var candidates []candidate
 	successors := map[string]map[*instance]int{}
 	for _, c := range changes {
-		if c.Action != Destroy || !root.isStranded(c) {
+		if c.Action != Destroy || !root.lostItsPlace(c) {
 			continue
 		}
 		key := c.Module.String()
 		if successors[key] == nil {
 			successors[key] = tree.successors(c.Module)
 		}
-		claims = append(claims, claimsOf(c, successors[key])...)
+		candidates = append(candidates, candidatesFor(c, successors[key])...)
 	}
 	var pairs []pair
-	for _, p := range settle(claims) {
+	for _, p := range choosePairs(candidates) {
 		pairs = append(pairs, p.splitByKey()...)
 	}
 	return pairs
 }
 
-// claimsOf returns an object's nearest matches in each module that has one. Those
-// of one claim differ only in their keys.
-func claimsOf(old *Change, successors map[*instance]int) []claim {
-	byCalls := map[string]*claim{}
+// candidatesFor returns one candidate for each module that creates the like of an old
+// object. If several instances of that module do, it has those of the lowest cost.
+func candidatesFor(old *Change, successors map[*instance]int) []candidate {
+	byCalls := map[string]*candidate{}
 	for n, cost := range successors {
 		c := n.objects[old.identity()]
 		if c == nil {
@@ -134,21 +136,21 @@ func claimsOf(old *Change, successors map[*instance]int) []claim {
 			calls += step.Name + "."
 		}
 		if known := byCalls[calls]; known == nil || cost < known.cost {
-			byCalls[calls] = &claim{pair{[]*Change{old}, []*Change{c}}, cost}
+			byCalls[calls] = &candidate{pair{[]*Change{old}, []*Change{c}}, cost}
 		} else if cost == known.cost {
 			known.fresh = append(known.fresh, c)
 		}
 	}
-	var claims []claim
+	var candidates []candidate
 	for _, calls := range sorted.Keys(byCalls) {
 		c := *byCalls[calls]
 		slices.SortFunc(c.fresh, func(a, b *Change) int { return cmp.Compare(a.String(), b.String()) })
 		if i := slices.IndexFunc(c.fresh, func(fresh *Change) bool { return keepsKeys(old, fresh) }); i >= 0 {
 			c.fresh = c.fresh[i : i+1]
 		}
-		claims = append(claims, c)
+		candidates = append(candidates, c)
 	}
-	return claims
+	return candidates
 }
 
 func keepsKeys(old, fresh *Change) bool {
@@ -159,22 +161,23 @@ func sameCalls(a, b Path) bool {
 	return slices.EqualFunc(a, b, func(x, y Step) bool { return x.Name == y.Name })
 }
 
-// settle gives each object to one claim. A wrapper's own resource may have the name
-// of its base's, and state does not tell which was which. So the claim wins that most
-// other objects share, then one that keeps its keys, the nearest, and the innermost.
-func settle(claims []claim) []pair {
+// choosePairs puts each object in at most one pair. A wrapper's own resource may have
+// the name of its base's, and state does not tell which was which. So candidates are
+// ranked. The best moves between the same two modules as most others do. Ties go to
+// one that keeps its keys, then to the lowest cost, and then to the innermost object.
+func choosePairs(candidates []candidate) []pair {
 	type ranked struct {
 		pair
 		rank []int
 	}
-	votes, ballots := map[[2]string]int{}, make([][2]string, len(claims))
-	for i, c := range claims {
-		from, to := c.roots()
+	votes, ballots := map[[2]string]int{}, make([][2]string, len(candidates))
+	for i, c := range candidates {
+		from, to := c.movedModule()
 		ballots[i] = [2]string{from.String(), to.String()}
 		votes[ballots[i]]++
 	}
-	order := make([]ranked, len(claims))
-	for i, c := range claims {
+	order := make([]ranked, len(candidates))
+	for i, c := range candidates {
 		order[i] = ranked{c.pair, []int{votes[ballots[i]], 0, -c.cost, len(c.old[0].Module)}}
 		if keepsKeys(c.old[0], c.fresh[0]) {
 			order[i].rank[1] = 1
@@ -183,7 +186,7 @@ func settle(claims []claim) []pair {
 	slices.SortStableFunc(order, func(a, b ranked) int { return slices.Compare(b.rank, a.rank) })
 
 	var pairs []pair
-	owner := map[*Change]int{} // one more than an index into pairs
+	owner := map[*Change]int{} // the number of the object's pair, counted from 1
 	for _, p := range order {
 		old := p.old[0]
 		if owner[old] > 0 {
@@ -196,7 +199,8 @@ func settle(claims []claim) []pair {
 				owner[c] = len(pairs)
 			}
 		} else if rival := &pairs[owner[p.fresh[0]]-1]; sameCalls(rival.old[0].Module, old.Module) && !keepsKeys(rival.old[0], rival.fresh[0]) {
-			rival.old, owner[old] = append(rival.old, old), owner[p.fresh[0]] // another instance of a base that had for_each
+			// The base has lost for_each, and any of its old instances could be the one to keep.
+			rival.old, owner[old] = append(rival.old, old), owner[p.fresh[0]]
 		}
 	}
 	return pairs
@@ -209,7 +213,7 @@ func (p pair) splitByKey() []pair {
 		return []pair{p}
 	}
 	varying := func(objects []*Change) int {
-		return slices.IndexFunc(pattern(objects), func(s Step) bool { return s.Key == anyKey })
+		return slices.IndexFunc(commonPath(objects), func(s Step) bool { return s.Key == anyKey })
 	}
 	before, after := varying(p.old), varying(p.fresh)
 	byKey := map[string]*Change{}
@@ -232,8 +236,8 @@ func (p pair) splitByKey() []pair {
 // anyKey stands in a block for the key that the user has to choose.
 const anyKey = `["KEY"]`
 
-// pattern returns the module of objects that differ only in their keys.
-func pattern(objects []*Change) Path {
+// commonPath returns the module path of some objects, with anyKey wherever their keys differ.
+func commonPath(objects []*Change) Path {
 	path := slices.Clone(objects[0].Module)
 	for _, c := range objects[1:] {
 		for i, step := range c.Module {
@@ -245,9 +249,10 @@ func pattern(objects []*Change) Path {
 	return path
 }
 
-// roots returns the old and the new module, without the steps that both end in.
-func (p pair) roots() (from, to Path) {
-	from, to = pattern(p.old), pattern(p.fresh)
+// movedModule returns the outermost module instance that moves with the pair: the old
+// and the new path, without the steps that both end in.
+func (p pair) movedModule() (from, to Path) {
+	from, to = commonPath(p.old), commonPath(p.fresh)
 	for shared := sharedPrefix(from, to); len(from) > shared && len(to) > shared && from[len(from)-1] == to[len(to)-1]; {
 		from, to = from[:len(from)-1], to[:len(to)-1]
 	}

@@ -10,18 +10,22 @@ import (
 // Module is a module of the configuration, with the call that leads to it.
 type Module struct {
 	Dir      string
-	Local    bool // it is reached from the root by local paths alone
-	Children map[string]*Module
+	Children map[string]*Module // by the name of the call
+
+	// Local is true if local paths alone lead from the root to the module, so that the user can edit it.
+	Local bool
 
 	// Resources holds where each managed resource is declared, by TYPE.NAME.
 	Resources map[string]hcl.Range
 
-	// MovedTo lists the to of each of its moved blocks.
+	// MovedTo lists the "to" address of each of the module's moved blocks.
 	MovedTo []string
 
-	CallRange hcl.Range
-	Inherited bool // the call has an inherits block
-	Keys      KeyKind
+	// The rest is about the call.
+	CallRange    hcl.Range
+	Inherited    bool // it has an inherits block
+	Keys         KeyKind
+	ConstantKeys bool // its for_each refers to nothing, so all callers get the same keys
 }
 
 // KeyKind is the kind of key that the instances of a call have.
@@ -91,6 +95,7 @@ func (p Path) within(outer Path) bool {
 	return len(p) >= len(outer) && slices.Equal(p[:len(outer)], outer)
 }
 
+// keys returns the for_each keys in the path.
 func (p Path) keys() []string {
 	var keys []string
 	for _, step := range p {
@@ -99,6 +104,13 @@ func (p Path) keys() []string {
 		}
 	}
 	return keys
+}
+
+// markWithAncestors adds a module instance to a set, with all those around it but the root.
+func markWithAncestors(set map[string]bool, path Path) {
+	for n := range path {
+		set[path[:n+1].String()] = true
+	}
 }
 
 func sharedPrefix(a, b Path) int {
