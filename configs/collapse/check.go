@@ -46,6 +46,7 @@ func (w *wrapper) rewriteUntilEqual() ([]rewritten, *source.Module, hcl.Diagnost
 	}
 }
 
+// unsound is the error for a result that differs in a way that no single copy explains.
 func unsound(problem string) hcl.Diagnostics {
 	return failure("The collapsed module fails its check", "Nothing was written, because the result would not do what this module does:\n\n"+problem+
 		"\n\nAdd the inherits block by hand instead, and compare the two with \"tofu interface -diff\".")
@@ -56,8 +57,12 @@ func keepRefused(files []rewritten, diags hcl.Diagnostics) bool {
 	found := false
 	for _, diag := range diags {
 		for _, f := range files {
-			if at := diag.Subject; at != nil && at.Filename == f.name && at.Start.Line <= len(f.result) && f.result[at.Start.Line-1].of != nil {
-				f.result[at.Start.Line-1].of.kept, found = fmt.Sprintf("a nested block would be refused (%s)", diag.Summary), true
+			at := diag.Subject
+			if at == nil || at.Filename != f.name || at.Start.Line > len(f.result) {
+				continue
+			}
+			if c := f.result[at.Start.Line-1].nestedFor; c != nil {
+				c.kept, found = fmt.Sprintf("a nested block would be refused (%s)", diag.Summary), true
 			}
 		}
 	}

@@ -30,7 +30,8 @@ func (w *wrapper) compare() {
 	}
 }
 
-// ruledOut says why the blocks that the call has already keep a copy from being inherited. They stay as they are.
+// ruledOut says how the call's own inherits or arguments block keeps a copy from being
+// inherited, or is "". The command does not change what those blocks say.
 func (w *wrapper) ruledOut(c *copied) string {
 	if w.call.From != nil && c.kind == "variable" {
 		return "a call with an arguments block inherits no variables"
@@ -121,7 +122,7 @@ func (w *wrapper) compareOutput(c *copied) string {
 func (w *wrapper) compareVariable(c *copied) string {
 	own, base := w.Variables[c.name], w.call.Callee.Variables[c.baseName]
 	for _, step := range base.Layer().Steps {
-		if step.Kind == steps.Merge || step.Kind == steps.ElementDefault || step.Default.IsComputed() {
+		if showsThrough(step) {
 			return fmt.Sprintf("the base merges or computes it, at %s, which would show through", report.Place(step.Range))
 		}
 	}
@@ -144,6 +145,19 @@ func (w *wrapper) compareVariable(c *copied) string {
 	}
 	w.compareRules(c, own, base)
 	return ""
+}
+
+// showsThrough reports whether a step of the base would treat an inherited variable
+// differently from a copy. A copy hands down a whole value, with its own default in it.
+func showsThrough(step steps.Step) bool {
+	switch step.Kind {
+	case steps.Merge, steps.ElementDefault:
+		return true
+	case steps.Default:
+		return step.Default.IsComputed()
+	case steps.NotNull, steps.Required, steps.Narrow, steps.Rule, steps.Transform:
+	}
+	return false
 }
 
 func (w *wrapper) compareType(c *copied, own, base *inherit.Variable) string {

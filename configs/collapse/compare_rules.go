@@ -14,15 +14,7 @@ import (
 
 // compareRules drops a rule only if the base is sure to check the same thing on the same value.
 func (w *wrapper) compareRules(c *copied, own, base *inherit.Variable) {
-	inBase := map[string]bool{}
-	for _, step := range base.Layer().Steps {
-		if step.Kind == steps.Transform {
-			break
-		}
-		if step.Kind == steps.Rule && (step.Layer == base.Layer() || readsOnlyItself(step)) && alwaysReached(w.call.Callee, base, step.Layer) {
-			inBase[w.ruleKey(step.Rule, step.Layer.Name)] = true
-		}
-	}
+	inBase := w.rulesOnTheSameValue(base)
 	for _, rule := range own.Rules {
 		note := ""
 		switch {
@@ -43,6 +35,25 @@ func (w *wrapper) compareRules(c *copied, own, base *inherit.Variable) {
 	}
 }
 
+// rulesOnTheSameValue returns the keys of the base's rules that are sure to check the
+// value that the wrapper hands down.
+func (w *wrapper) rulesOnTheSameValue(base *inherit.Variable) map[string]bool {
+	keys := map[string]bool{}
+	for _, step := range base.Layer().Steps {
+		switch step.Kind {
+		case steps.Transform:
+			return keys
+		case steps.Rule:
+			if (step.Layer == base.Layer() || readsOnlyItself(step)) && alwaysReached(w.call.Callee, base, step.Layer) {
+				keys[w.ruleKey(step.Rule, step.Layer.Name)] = true
+			}
+		case steps.Merge, steps.NotNull, steps.Required, steps.ElementDefault, steps.Default, steps.Narrow:
+		}
+	}
+	return keys
+}
+
+// ruleKey is the same for two rules that differ only in layout, and in the name of their variable.
 func (w *wrapper) ruleKey(rule block.Rule, variable string) string {
 	return source.Normal(w.text(rule.Condition.Range()), variable) + "\n" + source.Normal(w.text(rule.ErrorMessage.Range()), variable)
 }
@@ -71,6 +82,7 @@ func (w *wrapper) seesTheSame(rule block.Rule, variable string) bool {
 	})
 }
 
+// alwaysThere reports whether a call has exactly one instance, whatever its caller gives.
 func alwaysThere(c *source.Call) bool {
 	return c.Count == nil && c.ForEach == nil && c.Enabled == nil
 }

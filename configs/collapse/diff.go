@@ -12,8 +12,8 @@ import (
 	"nigari/configs/secrets"
 )
 
-// diff returns a unified diff, with secret values blanked. Each line knows where
-// it came from, so there is nothing to search for.
+// diff returns a unified diff, with secret values blanked. It needs no search for
+// common lines, because each line of a result has its number in the old file.
 func (w *wrapper) diff(files []rewritten, after *source.Module) string {
 	var oldSecrets, newSecrets secrets.Ledger
 	w.RecordSecrets(&oldSecrets)
@@ -25,7 +25,7 @@ func (w *wrapper) diff(files []rewritten, after *source.Module) string {
 			target = "/dev/null"
 		}
 		fmt.Fprintf(&text, "--- a/%s\n+++ %s\n", filepath.ToSlash(f.name), target)
-		writeHunks(&text, f.steps(shown(&oldSecrets, f.name, []byte(f.source)), shown(&newSecrets, f.name, f.bytes())))
+		writeHunks(&text, f.diffLines(shown(&oldSecrets, f.name, []byte(f.source)), shown(&newSecrets, f.name, f.bytes())))
 	}
 	return text.String()
 }
@@ -51,28 +51,28 @@ func shown(ledger *secrets.Ledger, name string, text []byte) []shownLine {
 	return lines
 }
 
-// step is a line of a diff, with how many lines of each side come before it.
-type step struct {
+// diffLine is a line of a diff, with how many lines of each side come before it.
+type diffLine struct {
 	sign          byte
 	text          string
 	before, after int
 }
 
-func (f rewritten) steps(old, fresh []shownLine) []step {
-	var all []step
+func (f rewritten) diffLines(old, fresh []shownLine) []diffLine {
+	var all []diffLine
 	i, j := 0, 0
 	advance := func(toOld, toNew int) {
 		for ; i < toOld; i++ {
-			all = append(all, step{'-', old[i].printed, i, j})
+			all = append(all, diffLine{'-', old[i].printed, i, j})
 		}
 		for ; j < toNew; j++ {
-			all = append(all, step{'+', fresh[j].printed, i, j})
+			all = append(all, diffLine{'+', fresh[j].printed, i, j})
 		}
 	}
 	for at, l := range f.result {
 		if l.number > 0 && old[l.number-1] == fresh[at] {
 			advance(l.number-1, at)
-			all = append(all, step{' ', old[i].printed, i, j})
+			all = append(all, diffLine{' ', old[i].printed, i, j})
 			i, j = i+1, j+1
 		}
 	}
@@ -80,9 +80,9 @@ func (f rewritten) steps(old, fresh []shownLine) []step {
 	return all
 }
 
-func writeHunks(text *strings.Builder, all []step) {
+func writeHunks(text *strings.Builder, all []diffLine) {
 	const context = 3
-	isChange := func(s step) bool { return s.sign != ' ' }
+	isChange := func(s diffLine) bool { return s.sign != ' ' }
 	for {
 		first := slices.IndexFunc(all, isChange)
 		if first < 0 {
@@ -110,7 +110,7 @@ func writeHunks(text *strings.Builder, all []step) {
 }
 
 // extent gives the start and length of one side of a hunk, which lacks the lines with the other's sign.
-func extent(hunk []step, before int, other byte) string {
+func extent(hunk []diffLine, before int, other byte) string {
 	length := 0
 	for _, s := range hunk {
 		if s.sign != other {

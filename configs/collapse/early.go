@@ -35,7 +35,8 @@ func (w *wrapper) readBeforeInstalling() map[string]string {
 	return early
 }
 
-// expressionsIn needs no schema: in JSON syntax, a nested block reads as an attribute.
+// expressionsIn returns the expressions in a body and its nested blocks. It needs no
+// schema, because in JSON syntax a nested block reads as an attribute.
 func expressionsIn(body hcl.Body) []hcl.Expression {
 	var found []hcl.Expression
 	attributes, _ := body.JustAttributes()

@@ -93,7 +93,7 @@ func (r *rewriter) extendInherits(d *document, call *hclsyntax.Block, lines []li
 	return slices.Replace(lines, at, at+whole.last-whole.first+1, slices.Concat(o.head, body, o.tail)...)
 }
 
-// appendNested sets the blocks apart by blank lines, except from one short block to the next.
+// appendNested adds the nested blocks. A blank line stands between any two, unless both fit on one line.
 func (r *rewriter) appendNested(body []line) []line {
 	spaced := true
 	for _, c := range r.going("") {
@@ -143,7 +143,8 @@ func (r *rewriter) nestedBlock(c *copied) []line {
 	if c.required {
 		added = append(added, "required = true")
 	}
-	head := strings.Replace(strings.Join(texts(o.head), "\n"), d.source[b.TypeRange.Start.Byte:b.LabelRanges[0].End.Byte], fmt.Sprintf("%s %q", c.kind, c.baseName), 1)
+	oldLabel := d.source[b.TypeRange.Start.Byte:b.LabelRanges[0].End.Byte]
+	head := strings.Replace(strings.Join(texts(o.head), "\n"), oldLabel, fmt.Sprintf("%s %q", c.kind, c.baseName), 1)
 	body, tail := slices.Concat(added, texts(o.body)), strings.Join(texts(o.tail), "\n")
 	all := slices.Concat([]string{head}, body, []string{tail})
 	if len(body) == 1 && !hasComment(head+"\n"+body[0]) && len(head)+len(body[0]) < 100 {
@@ -151,7 +152,7 @@ func (r *rewriter) nestedBlock(c *copied) []line {
 	}
 	lines := fresh(slices.Concat(r.comments[c], all)...)
 	for i := range lines {
-		lines[i].of = c
+		lines[i].nestedFor = c
 	}
 	return lines
 }

@@ -16,18 +16,21 @@ type document struct {
 	source string
 	lines  []line
 
-	comments map[int]string // on each line that has some, whatever else it has
-	joined   map[int]bool   // the lines at whose end a comment goes on
+	// comments holds the comment text of each line that has any, by line number.
+	comments map[int]string
+
+	// commentGoesOn is true for a line at whose end a /* */ comment is still open.
+	commentGoesOn map[int]bool
 }
 
 type line struct {
-	text, end string
+	text, end string  // end is the line break
 	number    int     // from 1 in the old file, and 0 if the line is new
-	of        *copied // for a line of a nested block
+	nestedFor *copied // the copy whose nested block the line is in, or nil
 }
 
 func newDocument(name string, source []byte) *document {
-	d := &document{name: name, source: string(source), comments: map[int]string{}, joined: map[int]bool{}}
+	d := &document{name: name, source: string(source), comments: map[int]string{}, commentGoesOn: map[int]bool{}}
 	for whole := range strings.Lines(strings.TrimPrefix(d.source, byteOrderMark)) {
 		text := strings.TrimSuffix(strings.TrimSuffix(whole, "\n"), "\r")
 		d.lines = append(d.lines, line{text: text, end: whole[len(text):], number: len(d.lines) + 1})
@@ -40,7 +43,7 @@ func newDocument(name string, source []byte) *document {
 		parts := strings.Split(strings.TrimRight(string(token.Bytes), "\r\n"), "\n")
 		for i, part := range parts {
 			n := token.Range.Start.Line + i
-			d.comments[n], d.joined[n] = strings.TrimSpace(d.comments[n]+" "+part), i < len(parts)-1
+			d.comments[n], d.commentGoesOn[n] = strings.TrimSpace(d.comments[n]+" "+part), i < len(parts)-1
 		}
 	}
 	return d
@@ -54,10 +57,10 @@ type span struct {
 // spanOf includes the comments that share a line with a range.
 func (d *document) spanOf(rng hcl.Range) span {
 	s := span{rng.Start.Line, rng.End.Line}
-	for d.joined[s.first-1] {
+	for d.commentGoesOn[s.first-1] {
 		s.first--
 	}
-	for d.joined[s.last] {
+	for d.commentGoesOn[s.last] {
 		s.last++
 	}
 	return s

@@ -10,14 +10,14 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
-// fate is what becomes of an argument or a block. A later one in this list
-// leaves more for a comment to be about.
+// fate is what becomes of an argument or a block. They are ordered by how much
+// remains, so the greatest fate among some items says whether a comment on them stays.
 type fate int
 
 const (
-	deleted fate = iota
-	moved        // to a nested block
-	emptied      // its comments stay
+	deleted fate = iota // It goes, with its comments.
+	moved               // It goes into a nested block, with its comments.
+	emptied             // It goes, and its comments stay.
 	stays
 )
 
@@ -28,7 +28,7 @@ type piece struct {
 	fate              fate
 }
 
-// pieces cuts a region up. fates has what does not stay, by the first byte of its name.
+// pieces cuts a region of a body into pieces. fates has the items that do not stay, by their first byte.
 func (d *document) pieces(region span, body *hclsyntax.Body, fates map[int]fate) []piece {
 	items := map[int]piece{}
 	add := func(rng hcl.Range) {
@@ -66,12 +66,12 @@ var licence = regexp.MustCompile(`(?i)copyright|spdx-`)
 //
 // A comment goes with what it is about. Directly above an item, that is the items
 // up to the next blank line. Set apart, it is a heading: the items up to the next
-// one. copied says whether the base has the same comment.
-func (d *document) prune(region span, body *hclsyntax.Body, fates map[int]fate, copied func(comment string) bool) ([]line, map[int][]string) {
+// heading. inBase says whether the base has the same comment.
+func (d *document) prune(region span, body *hclsyntax.Body, fates map[int]fate, inBase func(comment string) bool) ([]line, map[int][]string) {
 	all := d.pieces(region, body, fates)
 	attached := func(i int) bool { return i+1 < len(all) && all[i+1].isItem }
 	leads := map[int][]string{}
-	whole := most(all)
+	whole := greatestFate(all)
 	for i := range all {
 		if !all[i].isComment {
 			continue
@@ -82,13 +82,13 @@ func (d *document) prune(region span, body *hclsyntax.Body, fates map[int]fate, 
 		}
 		comment := texts(d.slice(all[i].span))
 		text := strings.Join(comment, "\n")
-		about, hasItems := most(all[i+1:end]), slices.ContainsFunc(all[i+1:end], func(p piece) bool { return p.isItem })
+		about, hasItems := greatestFate(all[i+1:end]), slices.ContainsFunc(all[i+1:end], func(p piece) bool { return p.isItem })
 		switch isHeader := all[i].first == 1; {
 		case isHeader && licence.MatchString(text):
 			all[i].fate = map[bool]fate{true: stays, false: deleted}[whole == stays]
 		case attached(i) && all[i+1].fate == moved:
 			all[i].fate, leads[all[i+1].first] = moved, comment
-		case about < stays && copied(text):
+		case about < stays && inBase(text):
 			all[i].fate = deleted
 		case isHeader && !attached(i) && whole != deleted: // It may be about the file.
 		case hasItems && about == deleted:
@@ -98,8 +98,8 @@ func (d *document) prune(region span, body *hclsyntax.Body, fates map[int]fate, 
 	return d.remaining(all), leads
 }
 
-// most returns the fate that leaves the most of some items.
-func most(pieces []piece) fate {
+// greatestFate returns the greatest fate of the items among some pieces.
+func greatestFate(pieces []piece) fate {
 	result := deleted
 	for _, p := range pieces {
 		if p.isItem {
@@ -109,7 +109,8 @@ func most(pieces []piece) fate {
 	return result
 }
 
-// remaining leaves one blank line at most where something has gone, and none at either end.
+// remaining returns the lines that stay. Where something has gone, it leaves at most
+// one blank line, and none at the start or the end.
 func (d *document) remaining(all []piece) []line {
 	var kept, blanks []line
 	gap := false
@@ -139,7 +140,7 @@ func (d *document) remaining(all []piece) []line {
 // opened is a block taken apart, so that lines can be added to its body.
 type opened struct {
 	head, body, tail []line
-	leads            map[int][]string
+	leads            map[int][]string // the comments above each moved item, by the item's first line
 }
 
 // open prunes a block's body. A block on one line is spread over three.

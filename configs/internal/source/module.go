@@ -1,7 +1,13 @@
 // Package source answers the questions about a module's text that both
 // "tofu interface" and "tofu collapse" ask: which arguments a call has, which
 // variables an expression reads, whether two expressions say the same, and which
-// of them are secrets.
+// of them are secrets. For this call, whose callee has a sensitive password:
+//
+//	module "db" {
+//	  name     = var.id                        # Carried gives "id"
+//	  tags     = merge(var.tags, local.owner)  # Carried gives "tags", transformed
+//	  password = var.pw                        # IsSecret is true of var.pw
+//	}
 package source
 
 import (
@@ -33,7 +39,7 @@ type Call struct {
 	// Arguments are those that set a variable of the callee.
 	Arguments hcl.Attributes
 
-	// From is that of the arguments block, or nil.
+	// From is the from argument of the call's arguments block, or nil.
 	From hcl.Expression
 
 	// Each of these is nil if it is not stated.

@@ -22,7 +22,7 @@ func (m *Module) IsSecret(v *inherit.Variable) bool {
 	return v.Secret() || m.feeds[v.Name] || (v.Base != nil && m.Called[v.Call.Name].Callee.IsSecret(v.Base))
 }
 
-// findSecrets needs those of the modules below.
+// findSecrets fills feeds. The modules below must have theirs already.
 func (m *Module) findSecrets() {
 	for _, v := range m.Variables {
 		if m.IsSecret(v) {
@@ -34,6 +34,7 @@ func (m *Module) findSecrets() {
 	}
 }
 
+// feed notes that a variable goes into a secret, and so does all that its value is made from.
 func (m *Module) feed(v *inherit.Variable) {
 	if m.feeds[v.Name] {
 		return
@@ -70,8 +71,8 @@ func (m *Module) secretArguments(c *Call) []hcl.Expression {
 	return found
 }
 
-// secretParts judges the from of a call of m: an object that is written out by
-// its attributes, and anything else as a whole.
+// secretParts returns the secret parts of the from argument in a call of m. An object that
+// is written out is judged attribute by attribute, and anything else as a whole.
 func (m *Module) secretParts(from hcl.Expression) []hcl.Expression {
 	var found []hcl.Expression
 	judge := func(name string, expr hcl.Expression) {
@@ -94,7 +95,8 @@ func (m *Module) secretParts(from hcl.Expression) []hcl.Expression {
 	return found
 }
 
-// mayBeSecret takes a name that is no variable's for that of any.
+// mayBeSecret reports whether a value under a name may be secret. A name that is
+// no variable's may be a misspelling of any.
 func (m *Module) mayBeSecret(name string) bool {
 	if v := m.Variables[name]; v != nil {
 		return m.IsSecret(v)
@@ -124,7 +126,7 @@ func (m *Module) RecordSecrets(ledger *secrets.Ledger) {
 	}
 	for _, c := range m.Called {
 		if c.From != nil {
-			c.Callee.RecordFrom(ledger, m.Module.Module, c.From) // Until then all of it is suspect.
+			c.Callee.RecordFrom(ledger, m.Module.Module, c.From) // Without this, all of from counts as secret.
 		}
 		record(m.secretArguments(c)...)
 		c.Callee.RecordSecrets(ledger)
