@@ -108,7 +108,7 @@ func describeModule(cfg *configs.Config, local bool) *moves.Module {
 		case call.Count != nil:
 			child.Keys = moves.IntKeys
 		case call.ForEach != nil:
-			child.Keys = moves.StringKeys
+			child.Keys, child.ConstantKeys = moves.StringKeys, len(call.ForEach.Variables()) == 0
 		}
 		m.Children[name] = child
 	}
