@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/inherit"
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 	"nigari/configs/report"
 	"nigari/configs/steps"
@@ -83,14 +84,13 @@ func (w *wrapper) compareDocumentation(c *copied, own, base documentation) strin
 	case base.ephemeral != own.ephemeral:
 		return "only one of this and the base's is ephemeral"
 	}
-	quote := func(text string) string { return source.Value(cty.StringVal(text)) }
 	if own.description != "" && !sameProse(own.description, base.description) {
 		if c.losesDescription = w.baseDescriptions && base.description != ""; !c.losesDescription {
-			c.differs("description", quote(own.description), quote(base.description))
+			c.differs("description", literal.Quote(own.description), literal.Quote(base.description))
 		}
 	}
 	if own.deprecated != base.deprecated {
-		c.differs("deprecated", quote(own.deprecated), quote(base.deprecated))
+		c.differs("deprecated", literal.Quote(own.deprecated), literal.Quote(base.deprecated))
 	}
 	if own.sensitive != base.sensitive {
 		c.differs("sensitive", "true", "false")
@@ -161,7 +161,7 @@ func showsThrough(step steps.Step) bool {
 }
 
 func (w *wrapper) compareType(c *copied, own, base *inherit.Variable) string {
-	ownType, baseType := typeexpr.TypeString(own.Type), typeexpr.TypeString(base.Type)
+	ownType, baseType := literal.Line.Type(own.Type, nil), literal.Line.Type(base.Type, nil)
 	switch {
 	case sameType(own, base):
 		if own.Type == cty.DynamicPseudoType && (w.Declaration(own)["type"] == nil) != (w.call.Callee.Declaration(base)["type"] == nil) {
@@ -169,7 +169,7 @@ func (w *wrapper) compareType(c *copied, own, base *inherit.Variable) string {
 		}
 	case base.Type.HasDynamicTypes() && lang.Narrows(own.Type, base.Type):
 		c.differs("type", ownType, baseType)
-	case ownType == baseType:
+	case own.Type.WithoutOptionalAttributesDeep().Equals(base.Type.WithoutOptionalAttributesDeep()):
 		return "its optional() attributes or their defaults differ from the base's"
 	default:
 		ownType, baseType = source.Shorten(ownType, baseType, 40)
@@ -195,7 +195,7 @@ func (c *copied) compareDefault(own, base *inherit.Variable, secret bool) {
 		case secret:
 			return source.Hidden
 		}
-		return source.Value(v.Default)
+		return literal.Line.Value(v.Default)
 	}
 	switch {
 	case own.Required() && base.Required():

@@ -11,6 +11,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/inherit"
+	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
@@ -151,7 +152,7 @@ func compareFallback(fallback hcl.Expression, base *inherit.Variable, secret boo
 	case secret || base.Layer().Preview(steps.Input{}).Hidden:
 		return "its fallback is not the base's default"
 	}
-	own, inBase := source.Shorten(source.Value(val), source.Value(base.Default), 30)
+	own, inBase := source.Shorten(literal.Line.Value(val), literal.Line.Value(base.Default), 30)
 	return fmt.Sprintf("its fallback is %s, and the base's default is %s", own, inBase)
 }
 

@@ -58,6 +58,3 @@ func Bare(expr hcl.Expression) hcl.Traversal {
 	}
 	return nil
 }
-
-// Named and Key are [traverse.NameAfter] and [traverse.Name].
-var Named, Key = traverse.NameAfter, traverse.Name

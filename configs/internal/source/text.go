@@ -7,7 +7,6 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/hashicorp/hcl/v2/hclwrite"
-	"github.com/zclconf/go-cty/cty"
 )
 
 // OneLine writes an expression on one line, without its comments. The result is
@@ -74,11 +73,6 @@ func significant(text string) []token {
 		last, broken = t, false
 	}
 	return tokens
-}
-
-// Value writes a value as HCL on one line.
-func Value(val cty.Value) string {
-	return OneLine(string(hclwrite.TokensForValue(val).Bytes()))
 }
 
 // Shorten cuts two texts down to a width each, around their first difference.
