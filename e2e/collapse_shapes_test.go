@@ -45,10 +45,17 @@ func TestCollapseInAnyOrder(t *testing.T) {
 		files["main.tf"] = handWritten{}.files("", slices.Min(slices.Collect(maps.Keys(read)))+" = 7\n")["main.tf"]
 		t.tellFiles(nil, files)
 
-		result := files
+		top := writeFiles(t.T, files)
+		t.must(top+"/wrapper", "get", "-json")
+		before := t.describe(top + "/wrapper")
 		for _, i := range g.Perm(len(bases)) {
-			result, _ = t.collapsed(result, "wrapper", "module."+bases[i])
+			report, complaints, ok := runWith(t.T, nil, candidate, top+"/wrapper", "collapse", "-write", "module."+bases[i])
+			if t.tell("%s", report); !ok {
+				t.Fatalf("tofu collapse failed: %s", complaints)
+			}
 		}
+		requireSameInterface(t, before, t.describe(top+"/wrapper"))
+		result := readAgain(top, files)
 		if left := result["wrapper/copies.tf"]; left != "" {
 			t.Errorf("these copies are left:\n%s", left)
 		}

@@ -183,14 +183,18 @@ func (t *trial) collapsed(files map[string]string, folder string, args ...string
 			t.Errorf("-diff lists a change: %+v", c)
 		}
 	}
+	return readAgain(top, files), string(report)
+}
 
+// readAgain returns those of some files that are still in a folder, as they are now.
+func readAgain(top string, files map[string]string) map[string]string {
 	result := map[string]string{}
 	for name := range files {
 		if text, err := fs.ReadFile(os.DirFS(top), name); err == nil {
 			result[name] = string(text)
 		}
 	}
-	return result, string(report)
+	return result
 }
 
 // requireSameInterface lets a name without a description gain the base's.

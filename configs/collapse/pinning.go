@@ -3,7 +3,7 @@ package collapse
 import (
 	"fmt"
 	"net/url"
-	"os"
+	"os/exec"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -108,15 +108,13 @@ func unpinnedInRegistry(m *source.Module, call *source.Call) (problem, fix strin
 	return "", ""
 }
 
-// isBranch asks the clone that the installer made, whose HEAD names a branch only
-// if the ref is one. A second call of one source gets the files without the clone,
-// and then the ref is judged by its look.
+// isBranch asks the clone that the installer made. If that has no such tag or branch,
+// or a second call of the source got the files without it, the ref is judged by its look.
 func isBranch(ref, address, dir string) bool {
 	_, subdir, _ := strings.Cut(pathOf(address), "//")
-	clone := strings.TrimSuffix(filepath.ToSlash(dir), "/"+subdir)
-	head, err := os.ReadFile(filepath.Join(clone, ".git", "HEAD"))
-	if err != nil {
-		return !releaseName.MatchString(ref)
+	clone := filepath.Join(strings.TrimSuffix(filepath.ToSlash(dir), "/"+subdir), ".git")
+	has := func(name string) bool {
+		return exec.Command("git", "--git-dir", clone, "show-ref", "--verify", "--quiet", name).Run() == nil
 	}
-	return strings.HasPrefix(string(head), "ref:")
+	return !has("refs/tags/"+ref) && (has("refs/remotes/origin/"+ref) || !releaseName.MatchString(ref))
 }

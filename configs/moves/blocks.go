@@ -23,6 +23,9 @@ type drafter struct {
 	paired map[*Change]bool
 
 	moves []move
+
+	// keysDisagree is the result of [findDisagreeingKeys], once all moves are drafted.
+	keysDisagree map[string]bool
 }
 
 // draftBlocks returns the moves for pairs. blocked are the pairs whose new address is held by another object.
@@ -56,6 +59,7 @@ func draftBlocks(root *Module, changes []*Change, inState []Path, pairs, blocked
 		from, to := groups[key][0].movedModule()
 		d.draft(from, to, groups[key])
 	}
+	d.keysDisagree = findDisagreeingKeys(root, d.moves)
 	var placements []placement
 	for _, m := range withoutKeys(root, d.moves) {
 		placements = append(placements, d.place(m))

@@ -63,7 +63,24 @@ func (d *drafter) keysHoldForAllCallers(m move) bool {
 			return false
 		}
 	}
-	return len(m.from[shared:].keys()) == 0
+	return len(m.from[shared:].keys()) == 0 && !d.keysDisagree[d.root.at(m.to[:shared]).Dir]
+}
+
+// findDisagreeingKeys returns the folders of the modules whose instances need moves to different keys.
+func findDisagreeingKeys(root *Module, moves []move) map[string]bool {
+	first, disagree := map[string][]string{}, map[string]bool{}
+	for _, m := range moves {
+		if slices.Equal(m.from.keys(), m.to.keys()) {
+			continue
+		}
+		shared := sharedPrefix(m.from, m.to)
+		dir, keys := root.at(m.to[:shared]).Dir, m.to[shared:].keys()
+		if _, seen := first[dir]; !seen {
+			first[dir] = keys
+		}
+		disagree[dir] = disagree[dir] || !slices.Equal(first[dir], keys)
+	}
+	return disagree
 }
 
 // withoutKeys names the whole call in place of each of its instances, where a call
