@@ -56,7 +56,7 @@ Options:
                        in a nested block.
 
   -no-color            Disable text coloring in errors.`,
-	Run: run,
+	Run: afterRepair(run),
 }
 
 // options are what the command line asks for, and the host that runs the command.
@@ -139,7 +139,7 @@ func (w *wrapper) collapse() (string, hcl.Diagnostics) {
 	}
 	text := w.diff(files, after) + source.Printable(w.report(files))
 	if w.write {
-		if diags = writeAll(files); diags.HasErrors() {
+		if diags = writeChange(w.Module.Module, files); diags.HasErrors() {
 			return "", diags
 		}
 	}

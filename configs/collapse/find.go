@@ -13,6 +13,7 @@ import (
 	"nigari/configs/internal/source"
 	"nigari/configs/internal/traverse"
 	"nigari/configs/report"
+	"nigari/configs/twin"
 	"nigari/internal/sorted"
 )
 
@@ -212,7 +213,7 @@ func (w *wrapper) uneditable(blocks hcl.Blocks) string {
 		return "it is written in JSON syntax"
 	}
 	name := blocks[0].DefRange.Filename
-	if isTwin(w.sources[name].Bytes) {
+	if _, isTwin := twin.Read(w.sources[name].Bytes); isTwin { // It is only loaded if its source is gone.
 		return name + " is generated, as its first line says (if its source is gone for good, delete that line)"
 	}
 	if info, err := os.Lstat(name); err == nil && info.Mode()&os.ModeSymlink != 0 {

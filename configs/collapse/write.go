@@ -32,9 +32,6 @@ func afterRepair(run func(tree.Host, []string) (int, hcl.Diagnostics)) func(tree
 	}
 }
 
-// writeAll is [writeChange] for a caller that does not say what the files were computed from.
-func writeAll(files []rewritten) hcl.Diagnostics { return writeChange(nil, files) }
-
 // writeChange changes all of the files or none. It refuses if a file of the loaded configuration has changed since.
 func writeChange(loaded *tree.Module, files []rewritten) hcl.Diagnostics {
 	change := write.NewChange()

@@ -23,9 +23,6 @@ type drafter struct {
 	paired map[*Change]bool
 
 	moves []move
-
-	// keysDisagree is the result of [findDisagreeingKeys], once all moves are drafted.
-	keysDisagree map[string]bool
 }
 
 // draftBlocks returns the moves for pairs. blocked are the pairs whose new address is held by another object.
@@ -59,10 +56,10 @@ func draftBlocks(root *Module, changes []*Change, inState []Path, pairs, blocked
 		from, to := groups[key][0].movedModule()
 		d.draft(from, to, groups[key])
 	}
-	d.keysDisagree = findDisagreeingKeys(root, d.moves)
+	keysHold := keysHoldForAllCallers(root, d.moves)
 	var placements []placement
 	for _, m := range withoutKeys(root, d.moves) {
-		placements = append(placements, d.place(m))
+		placements = append(placements, d.place(m, keysHold))
 	}
 	return placements
 }

@@ -1,6 +1,9 @@
 package moves
 
-import "slices"
+import (
+	"fmt"
+	"slices"
+)
 
 // move takes a module instance, or one resource in it, to a new address.
 type move struct {
@@ -33,8 +36,9 @@ type placement struct {
 	home int
 }
 
-// place chooses the innermost module that can hold a move's block.
-func (d *drafter) place(m move) placement {
+// place chooses the innermost module that can hold a move's block. keysHold is the
+// result of [keysHoldForAllCallers].
+func (d *drafter) place(m move, keysHold bool) placement {
 	changed := sharedPrefix(m.from, m.to)
 	switch {
 	case m.oldResource == "":
@@ -43,7 +47,7 @@ func (d *drafter) place(m move) placement {
 		changed-- // The call probably leads to the base now, which has not changed.
 	}
 	home := changed
-	if !d.keysHoldForAllCallers(m) {
+	if m.changesKeys() && !keysHold {
 		home = 0
 	}
 	for home > 0 && !d.root.at(m.to[:home]).Local {
@@ -52,35 +56,31 @@ func (d *drafter) place(m move) placement {
 	return placement{m, changed, home}
 }
 
-// keysHoldForAllCallers is false if a move adds or drops a for_each key that may come from a caller.
-func (d *drafter) keysHoldForAllCallers(m move) bool {
-	if slices.Equal(m.from.keys(), m.to.keys()) {
-		return true
-	}
-	shared := sharedPrefix(m.from, m.to)
-	for i := shared; i < len(m.to); i++ {
-		if m.to[i].keyKind() == StringKeys && !d.root.at(m.to[:i+1]).ConstantKeys {
-			return false
-		}
-	}
-	return len(m.from[shared:].keys()) == 0 && !d.keysDisagree[d.root.at(m.to[:shared]).Dir]
+func (m move) changesKeys() bool {
+	return !slices.Equal(m.from.keys(), m.to.keys())
 }
 
-// findDisagreeingKeys returns the folders of the modules whose instances need moves to different keys.
-func findDisagreeingKeys(root *Module, moves []move) map[string]bool {
-	first, disagree := map[string][]string{}, map[string]bool{}
+// keysHoldForAllCallers reports whether the moves that change for_each keys can be in the
+// module that changed. They can if all of them add the same constant keys in one module.
+// Otherwise a block there might contradict what another instance or caller needs.
+func keysHoldForAllCallers(root *Module, moves []move) bool {
+	additions := map[string]bool{}
 	for _, m := range moves {
-		if slices.Equal(m.from.keys(), m.to.keys()) {
+		if !m.changesKeys() {
 			continue
 		}
 		shared := sharedPrefix(m.from, m.to)
-		dir, keys := root.at(m.to[:shared]).Dir, m.to[shared:].keys()
-		if _, seen := first[dir]; !seen {
-			first[dir] = keys
+		for i := shared; i < len(m.to); i++ {
+			if m.to[i].keyKind() == StringKeys && !root.at(m.to[:i+1]).ConstantKeys {
+				return false
+			}
 		}
-		disagree[dir] = disagree[dir] || !slices.Equal(first[dir], keys)
+		additions[fmt.Sprint(root.at(m.to[:shared]).Dir, m.to[shared:].keys())] = true
+		if len(m.from[shared:].keys()) > 0 || len(additions) > 1 {
+			return false
+		}
 	}
-	return disagree
+	return true
 }
 
 // withoutKeys names the whole call in place of each of its instances, where a call
