@@ -37,6 +37,7 @@ func table(nigari, stock string) []row {
 		{"2,000 variables with one-way rules, flag on", "stock", subject{nigari, rules(2000)}, subject{stock, rules(2000)}},
 		expandRow(nigari),
 	}
+	rows = append(rows, superRows(nigari)...)
 	if terraform, err := exec.LookPath("terraform"); err == nil {
 		rows = append(rows,
 			row{"`plan`, direct call, no flags, 100 instances", "Terraform", subject{nigari, direct}, subject{terraform, direct}},
