@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 )
@@ -38,6 +39,8 @@ func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expres
 	for _, attr := range attributes {
 		if mayBeValue(attr) {
 			found = append(found, attr.Expr)
+		} else if attr.Name == "type" {
+			found = append(found, optionalDefaults(attr.Expr)...)
 		}
 	}
 	if native, ok := body.(*hclsyntax.Body); ok {
@@ -51,6 +54,7 @@ func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expres
 }
 
 var (
+	// switches take a bool, and settings take something else that is no value of the variable.
 	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const", "prevent_destroy", "create_before_destroy"}
 	settings = []string{
 		"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
@@ -67,4 +71,30 @@ func mayBeValue(attr *hcl.Attribute) bool {
 	}
 	items, _ := hcl.ExprMap(attr.Expr)
 	return !slices.Contains(settings, attr.Name) || len(items) > 0
+}
+
+// IsSetting reports whether an argument of this name, in a variable or inherits
+// block, says something other than a value, as description does.
+func IsSetting(name string) bool {
+	return slices.Contains(settings, name)
+}
+
+// optionalDefaults returns the second argument of each optional() in a type. In JSON
+// syntax the type is one string, which is returned whole if it may hold one.
+func optionalDefaults(ty hcl.Expression) []hcl.Expression {
+	native, ok := ty.(hclsyntax.Expression)
+	if !ok {
+		if _, defaults, diags := typeexpr.TypeConstraintWithDefaults(ty); defaults != nil || diags.HasErrors() {
+			return []hcl.Expression{ty}
+		}
+		return nil
+	}
+	var found []hcl.Expression
+	_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "optional" && len(call.Args) > 1 {
+			found = append(found, call.Args[1])
+		}
+		return nil
+	})
+	return found
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/block"
+	"nigari/configs/internal/traverse"
 	"nigari/configs/secrets"
 )
 
@@ -15,6 +16,7 @@ import (
 // it when the module is read, and again when its bases are: until then, any
 // value in a call that inherits is suspect.
 func (m *Module) RecordSecrets(ledger *secrets.Ledger) {
+	ledger.RecordNames(m.Blocks, m.Locals)
 	for _, b := range m.Blocks {
 		switch b.Type {
 		case "variable": // In an override file it may name no variable, or an inherited one.
@@ -82,8 +84,7 @@ func (m *Module) RecordArguments(ledger *secrets.Ledger, caller *Module, call hc
 // argument of a secret variable reads each.value. name is "" for from.
 func (m *Module) RecordForEach(ledger *secrets.Ledger, caller *Module, forEach hcl.Expression, name string, argument hcl.Expression) {
 	if forEach != nil && m.mayBeSecret(name) && slices.ContainsFunc(argument.Variables(), func(read hcl.Traversal) bool {
-		attribute, _ := attributeAt(read, 1)
-		return read.RootName() == "each" && attribute != "key"
+		return read.RootName() == "each" && traverse.NameAfter("each", read) != "key"
 	}) {
 		ledger.Record(secrets.Secret, caller.WithLocals(forEach)...)
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 )
 
 const placeholder = "(sensitive)"
@@ -21,17 +20,13 @@ type Snippet struct {
 // The result is nil if they hold none, and can be shown as they are.
 func (l *Ledger) Blank(source []byte, shown, highlight hcl.Range) *Snippet {
 	text := string(source)
-	start := strings.LastIndexByte(text[:min(shown.Start.Byte, len(text))], '\n') + 1
-	end := len(text)
-	last := min(max(shown.End.Byte-1, start), len(text))
-	if i := strings.IndexByte(text[last:], '\n'); i >= 0 {
-		end = last + i
-	}
-	spans := slices.DeleteFunc(l.hidden(shown.Filename), func(s span) bool { return !s.literal || s.end <= start || s.start >= end })
+	start, end := linesAround(text, shown)
+	spans := slices.DeleteFunc(l.hidden(shown.Filename), func(s span) bool {
+		return !s.literal || s.start == s.end || s.end <= start || s.start >= end
+	})
 	if len(spans) == 0 {
 		return nil
 	}
-	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 
 	var code strings.Builder
 	result, at := &Snippet{}, start
@@ -61,7 +56,7 @@ func (l *Ledger) Blank(source []byte, shown, highlight hcl.Range) *Snippet {
 		}
 		at = to
 	}
-	for _, s := range spans {
+	for _, s := range joined(spans, text) {
 		advance(s.start, false)
 		advance(min(s.end, end), true)
 	}
@@ -80,27 +75,39 @@ func (s span) overlaps(rng hcl.Range) bool {
 	return s.start < rng.End.Byte && rng.Start.Byte < s.end
 }
 
-// shortestQuote keeps Unquote from taking parts of ordinary words.
-const shortestQuote = 4
+// IsUnparsed reports whether a range overlaps a secret in a file with a syntax
+// error. What the parser takes for the block around it may then be secret too.
+func (l *Ledger) IsUnparsed(rng hcl.Range) bool {
+	return slices.ContainsFunc(l.hidden(rng.Filename), func(s span) bool { return s.unparsed && s.overlaps(rng) })
+}
 
-// Unquote blanks, in the message of a function that failed at rng, the string
-// literals of the secret expression around it. Functions quote their arguments.
-func (l *Ledger) Unquote(message string, source []byte, rng hcl.Range) string {
-	for _, s := range l.hidden(rng.Filename) {
-		if !s.overlaps(rng) || s.end > len(source) {
-			continue
+// linesAround returns the offsets of the whole lines that a range lies on, without the last line break.
+func linesAround(text string, rng hcl.Range) (start, end int) {
+	start = strings.LastIndexByte(text[:min(rng.Start.Byte, len(text))], '\n') + 1
+	return start, endOfLine(text, min(max(rng.End.Byte-1, start), len(text)))
+}
+
+func endOfLine(text string, offset int) int {
+	if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// joined sorts spans, and joins those that overlap. A comment that follows one
+// without a space is part of it, as in password = hun#ter2.
+func joined(spans []span, text string) []span {
+	slices.SortFunc(spans, func(a, b span) int { return cmp.Compare(a.start, b.start) })
+	var result []span
+	for _, s := range spans {
+		if after := text[min(s.end, len(text)):]; strings.HasPrefix(after, "#") || strings.HasPrefix(after, "/") {
+			s.end = endOfLine(text, s.end)
 		}
-		text := string(source[s.start:s.end])
-		if strings.HasSuffix(rng.Filename, ".json") {
-			text = strings.ReplaceAll(text, `\"`, `"`)
-		}
-		tokens, _ := hclsyntax.LexExpression([]byte(text), rng.Filename, hcl.InitialPos)
-		for _, token := range tokens {
-			literal := strings.TrimSpace(string(token.Bytes))
-			if (token.Type == hclsyntax.TokenQuotedLit || token.Type == hclsyntax.TokenStringLit) && len(literal) >= shortestQuote {
-				message = strings.ReplaceAll(message, literal, placeholder)
-			}
+		if last := len(result) - 1; last >= 0 && s.start <= result[last].end {
+			result[last].end = max(result[last].end, s.end)
+		} else {
+			result = append(result, s)
 		}
 	}
-	return message
+	return result
 }

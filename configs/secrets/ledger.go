@@ -6,16 +6,22 @@
 // the renderer blanks them:
 //
 //	5: variable "password" { defaults = (sensitive) }
+//
+// The renderer makes three calls. [Ledger.RecordText] adds the places that loading
+// missed, such as those after a syntax error. [Ledger.Blank] blanks the source
+// lines, and [Ledger.Detail] what the message quotes.
 package secrets
 
 import (
+	"path/filepath"
+	"slices"
 	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 )
 
-// Verdict is what is known of an expression. A later one in this list outranks an
-// earlier one, so that loading a file again loses nothing.
+// Verdict says whether an expression is a secret. A command loads a file several
+// times, knowing more or less each time, so the ledger keeps the highest verdict.
 type Verdict int
 
 const (
@@ -34,7 +40,18 @@ type Ledger struct {
 	// and are matched with its variables by name.
 	values    map[string]map[span]string // the name that each sets, by file name
 	variables map[string]Verdict
-	cautious  bool // a value for an unknown name may be a secret, misspelt
+	cautious  bool // A value for an unknown name may be a secret, misspelt.
+
+	resourceTypes map[string]bool
+	locals        map[local]hcl.Range
+
+	outlined sync.Map  // the names of the files that RecordText has seen
+	readRoot sync.Once // for RootMayHoldSecrets
+}
+
+// local names a local value by the folder of its module.
+type local struct {
+	dir, name string
 }
 
 // span is a run of bytes in a file.
@@ -42,15 +59,54 @@ type span struct {
 	start, end          int
 	firstLine, lastLine int
 
-	// literal is false for a bare reference, whose text gives nothing away.
+	// literal is false for a plain reference, whose text gives nothing away.
 	literal bool
+
+	// unparsed is true in a file that the parser rejects.
+	unparsed bool
 }
 
-func spanOf(expr hcl.Expression) span {
-	rng := expr.Range()
-	references := expr.Variables()
-	bare := len(references) == 1 && references[0].SourceRange() == rng
-	return span{rng.Start.Byte, rng.End.Byte, rng.Start.Line, rng.End.Line, !bare}
+// builtinRoots are the first names of references that need no resource.
+var builtinRoots = []string{
+	"var", "local", "module", "data", "ephemeral", "each", "count", "path", "terraform", "tofu", "run", "super",
+}
+
+// spanOf needs the lock. A secret that lacks its quotes parses as a reference, so
+// an expression counts as one only if it starts with a name that means something.
+func (l *Ledger) spanOf(expr hcl.Expression) span {
+	rng, references := expr.Range(), expr.Variables()
+	s := span{start: rng.Start.Byte, end: rng.End.Byte, firstLine: rng.Start.Line, lastLine: rng.End.Line, literal: true}
+	if len(references) == 1 && references[0].SourceRange() == rng {
+		root := references[0].RootName()
+		s.literal = !slices.Contains(builtinRoots, root) && !l.resourceTypes[root]
+	}
+	return s
+}
+
+// RecordNames notes the resource types and locals that a module declares. Call it
+// before recording the module's expressions.
+func (l *Ledger) RecordNames(blocks hcl.Blocks, locals map[string]hcl.Expression) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.locals == nil {
+		l.resourceTypes, l.locals = map[string]bool{}, map[local]hcl.Range{}
+	}
+	for _, b := range blocks {
+		if b.Type == "resource" {
+			l.resourceTypes[b.Labels[0]] = true
+		}
+	}
+	for name, expr := range locals {
+		l.locals[local{filepath.Dir(expr.Range().Filename), name}] = expr.Range()
+	}
+}
+
+// IsSecretLocal reports whether a local, in the module that a file belongs to, lies behind a secret.
+func (l *Ledger) IsSecretLocal(filename, name string) bool {
+	l.mu.Lock()
+	rng, ok := l.locals[local{filepath.Dir(filename), name}]
+	l.mu.Unlock()
+	return ok && l.Touches(rng)
 }
 
 // Record notes a verdict on expressions.
@@ -58,7 +114,7 @@ func (l *Ledger) Record(verdict Verdict, exprs ...hcl.Expression) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for _, expr := range exprs {
-		file, s := inner(&l.places, expr.Range().Filename), spanOf(expr)
+		file, s := inner(&l.places, expr.Range().Filename), l.spanOf(expr)
 		file[s] = max(file[s], verdict)
 	}
 }
@@ -67,7 +123,7 @@ func (l *Ledger) Record(verdict Verdict, exprs ...hcl.Expression) {
 func (l *Ledger) RecordValue(name string, expr hcl.Expression) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	inner(&l.values, expr.Range().Filename)[spanOf(expr)] = name
+	inner(&l.values, expr.Range().Filename)[l.spanOf(expr)] = name
 }
 
 // RecordRoot notes the verdicts on a root module's variables. complete is false

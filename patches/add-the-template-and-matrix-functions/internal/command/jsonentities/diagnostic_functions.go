@@ -12,9 +12,14 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// detailOf returns a diagnostic's detail, improved where it is about one of the
-// experimental functions. Only here do all evaluations meet, source in hand.
+// detailOf returns a diagnostic's detail as it is shown.
 func detailOf(diag tfdiags.Diagnostic, sources map[string]*hcl.File) string {
+	return unquoted(explained(diag, sources), diag, sources)
+}
+
+// explained returns a diagnostic's detail, improved where it is about one of the
+// experimental functions. Only here do all evaluations meet, source in hand.
+func explained(diag tfdiags.Diagnostic, sources map[string]*hcl.File) string {
 	desc := diag.Description()
 	if message, ok := template.Message(tfdiags.ExtraInfo[hclsyntax.FunctionCallDiagExtra](diag)); ok {
 		return message
@@ -29,5 +34,5 @@ func detailOf(diag tfdiags.Diagnostic, sources map[string]*hcl.File) string {
 	case template.IsBadReference(desc.Summary) && subject != nil:
 		return template.ExplainReference(desc.Detail, subject.ToHCL(), sources)
 	}
-	return unquoted(desc.Detail, diag, sources)
+	return desc.Detail
 }
