@@ -24,7 +24,7 @@ type addedBody struct {
 	hcl.Body
 	names iter.Seq[string]
 	added func(name string) *hcl.Attribute
-	taken []hcl.AttributeSchema // by earlier calls of PartialContent
+	taken []hcl.AttributeSchema // the attributes that earlier calls of PartialContent have returned
 }
 
 func (b addedBody) Content(schema *hcl.BodySchema) (*hcl.BodyContent, hcl.Diagnostics) {

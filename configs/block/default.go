@@ -9,8 +9,12 @@ import (
 
 // Default is a default or element_default argument.
 type Default struct {
-	Expr     hcl.Expression // nil for the default of a top-level variable block
-	Constant cty.Value      // not converted, and cty.NilVal if computed
+	// Expr is nil for the default of a top-level variable block.
+	Expr hcl.Expression
+
+	// Constant is the value as written, before any conversion to the variable's
+	// type. It is cty.NilVal if the default is computed.
+	Constant cty.Value
 
 	// Super is the first place at which Expr reads super, if it does.
 	Super hcl.Traversal

@@ -17,13 +17,15 @@ import (
 type Refinement struct {
 	Documentation
 
-	Default        *Default // nil if not stated, as are the next two
+	// Each of these three is nil if the block does not state it.
+	Default        *Default
 	ElementDefault *Default
 	Type           *Type
 
 	Merge, Required, Nullable Constant[bool]
 
-	// Validations are left for OpenTofu to check. Rules are those that are whole.
+	// Validations are the validation blocks, whose mistakes OpenTofu reports. Rules
+	// holds those of them that have both a condition and an error message.
 	Validations hcl.Blocks
 	Rules       []Rule
 }
@@ -79,6 +81,8 @@ var outputRefinementSchema = &hcl.BodySchema{
 	Attributes: []hcl.AttributeSchema{{Name: "name"}, {Name: "description"}, {Name: "sensitive"}, {Name: "deprecated"}},
 }
 
+// refinementSchema lists what a nested variable block can state. After you add an
+// argument here, TestEveryRefinementIsHandled leads you to the next place.
 var refinementSchema = &hcl.BodySchema{
 	Attributes: append([]hcl.AttributeSchema{
 		{Name: "default"}, {Name: "merge"}, {Name: "element_default"},

@@ -18,6 +18,9 @@ type Call struct {
 	// Repeated is true if the call has count or for_each, and Counted for count.
 	Repeated, Counted bool
 
+	// Switched is true if the call has lifecycle.enabled.
+	Switched bool
+
 	// Arguments are those that are written in the call, by the base's names.
 	Arguments hcl.Attributes
 
@@ -27,11 +30,20 @@ type Call struct {
 	Base     *Module
 	LoadBase func()
 
-	yieldsSuper  bool     // to the module's resources of that type
-	body         hcl.Body // without the inherits block
+	// yieldsSuper is true if the module has a resource of the type super. There
+	// super.name means that resource, and not the default below.
+	yieldsSuper bool
+
+	// body is the rest of the module block, without the inherits block.
+	body hcl.Body
+
+	// derived holds the wrapper's variable for each of the base's that has been asked
+	// for, and derivedDiags the mistakes in its nested block, for Resolve to report.
 	derived      map[*Variable]*Variable
 	derivedDiags map[*Variable]hcl.Diagnostics
-	inherited    map[string]*Variable // by the base's names, once resolved
+
+	// inherited holds the variables that Resolve has taken over, by their names in the base.
+	inherited map[string]*Variable
 }
 
 // DecodeCall takes the inherits block out of what is left of a module block

@@ -42,9 +42,9 @@ func (v *Variable) refine() hcl.Diagnostics {
 	r := v.Refinement
 	diags := slices.Concat(r.Apply(&v.Description, &v.Deprecated, &v.Sensitive, v.DeclRange), v.narrow(), v.tighten(), v.checkShape())
 	v.stack()
-	for _, check := range []func() hcl.Diagnostics{v.layer.CheckConstants, v.layer.CheckSuper, v.settleDefault} {
+	for _, check := range []func() hcl.Diagnostics{v.layer.CheckConstants, v.layer.CheckSuper, v.chooseDefault} {
 		if diags.HasErrors() {
-			v.Default = v.layer.Null() // Callers are not to blame for it.
+			v.Default = v.layer.Null() // Otherwise callers would also be told that it is required.
 			break
 		}
 		diags = diags.Extend(check())
@@ -117,8 +117,8 @@ func (v *Variable) asList() string {
 	return "var." + v.Name
 }
 
-// settleDefault sets Default to what a caller gets who gives nothing.
-func (v *Variable) settleDefault() hcl.Diagnostics {
+// chooseDefault sets Default to what a caller gets who gives nothing.
+func (v *Variable) chooseDefault() hcl.Diagnostics {
 	r, nearest := v.Refinement, v.layer.NearestDefault()
 	own := nearest != nil && nearest.Layer == v.layer
 	switch {

@@ -15,7 +15,7 @@ import (
 func (c *Call) Body() hcl.Body {
 	inherited := c.inherited
 	if len(inherited) == 0 {
-		inherited = nil // This body is not to see what Resolve adds.
+		inherited = nil // A body made before Resolve must not change when Resolve fills the map.
 	}
 	return block.WithAttributesOf(c.body, maps.Keys(inherited), func(name string) *hcl.Attribute {
 		v := inherited[name]
@@ -72,8 +72,7 @@ func (e *Transform) Functions() []hcl.Traversal {
 
 func (e *Transform) UnwrapExpression() hcl.Expression { return e.Expression }
 
-// Input is what the base receives: the argument's result, answered for by
-// whoever gave the value that the wrapper would have handed down.
+// Input returns what the base receives from the argument. It is [steps.Layer.Transformed].
 func (e *Transform) Input(result cty.Value, handed steps.Input) steps.Input {
 	return e.Variable.Layer().Transformed(result, handed)
 }

@@ -50,11 +50,12 @@ func (v *Variable) newLayer() *steps.Layer {
 }
 
 // stack puts an inherited variable's layer on its base's, with a step for each
-// thing that its nested block and its argument say.
+// thing that its nested block and its argument say. This is the one place that
+// decides in which order a layer's steps run.
 func (v *Variable) stack() {
 	v.layer = v.newLayer()
 	v.layer.Below = v.Base.Layer()
-	v.layer.Call = steps.Call{Name: v.Call.Name, Range: v.Call.DeclRange, Repeated: v.Call.Repeated}
+	v.layer.Call = steps.Call{Name: v.Call.Name, Range: v.Call.DeclRange, Repeated: v.Call.Repeated, Switched: v.Call.Switched}
 
 	r := v.Refinement
 	var own []steps.Step

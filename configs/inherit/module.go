@@ -53,13 +53,13 @@ type Variable struct {
 	Name         string
 	Description  string
 	Deprecated   string
-	Type         cty.Type // with its optional attributes
+	Type         cty.Type // the constraint, which may have optional attributes
 	TypeDefaults *typeexpr.Defaults
 	Default      cty.Value // cty.NilVal if required, and null if computed
 	Sensitive    bool
 	Ephemeral    bool
 	Nullable     bool
-	DeclRange    hcl.Range // of the variable block, in the innermost base
+	DeclRange    hcl.Range // the variable block in the innermost base
 
 	// An inherited variable has the call that it comes through, the base's
 	// variable, and its nested block, which is empty if none was written.
@@ -90,7 +90,7 @@ type Output struct {
 	Deprecated  string
 	Sensitive   bool
 	Ephemeral   bool
-	DeclRange   hcl.Range // of the output block, in the innermost base
+	DeclRange   hcl.Range // the output block in the innermost base
 
 	// An inherited output has the call that it comes through and the base's output.
 	Call *Call
@@ -99,9 +99,18 @@ type Output struct {
 
 // Withheld is a variable of a base that a wrapper fixes or leaves out.
 type Withheld struct {
-	Name     string         // as the module's callers would write it
-	Path     string         // the calls that lead to it, such as module.a.module.b
-	Variable *Variable      // the base's
-	Argument *hcl.Attribute // what fixes it, or nil if it is left out
-	Range    hcl.Range      // of that argument, or of the inherits block
+	// Name is the name that the module's callers would use for it.
+	Name string
+
+	// Path lists the calls that lead to it, such as module.a.module.b.
+	Path string
+
+	// Variable is the variable in the base.
+	Variable *Variable
+
+	// Argument is the argument that fixes it. It is nil if the variable is left out.
+	Argument *hcl.Attribute
+
+	// Range is that of Argument, or else that of the inherits block.
+	Range hcl.Range
 }

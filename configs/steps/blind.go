@@ -9,7 +9,7 @@ import (
 // Blind says how a layer's var.name falls short of what the base will receive,
 // because a layer below computes some or all of it.
 type Blind struct {
-	Step Step // the nearest computed step that is hidden
+	Step Step // the nearest computed default that is hidden from the layer
 
 	// Null is true if var.name is null when the caller gives nothing.
 	Null bool

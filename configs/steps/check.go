@@ -11,8 +11,8 @@ import (
 	"nigari/lang"
 )
 
-// CheckConstants refuses the layer's constant defaults that are no part of a
-// value of its type.
+// CheckConstants refuses each constant default of the layer that does not fit its
+// type. A default may lack attributes, since the caller or another layer may give them.
 func (l *Layer) CheckConstants() hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, step := range l.Own() {
@@ -38,6 +38,7 @@ func (l *Layer) CheckDefaults(scope Scope) hcl.Diagnostics {
 	return diags
 }
 
+// checkUnneeded reports the errors that a computed default would have for any values.
 func (s Step) checkUnneeded(scope Scope) hcl.Diagnostics {
 	super := s.super(scope, memoOf(scope)).value // The layers below check their own defaults.
 	val, diags := scope.Eval(s.Default.WithSuper(super))
@@ -64,7 +65,7 @@ func (s Step) checkComputed(val cty.Value, marks Marks) hcl.Diagnostics {
 	return diags
 }
 
-// check accepts a value that lacks attributes, since another layer may give them.
+// check refuses a default that does not fit the type, even if attributes are added to it.
 func (s Step) check(val cty.Value) hcl.Diagnostics {
 	ty := s.Layer.Type
 	if s.Kind == ElementDefault {

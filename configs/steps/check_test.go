@@ -72,6 +72,8 @@ func TestCheckDefaultAgainstRules(t *testing.T) {
 		"a secret":                 {chain{`default = "bad"; sensitive = true`, short}, broken("w1.tf:3", "", "base.tf:1")},
 		"computed":                 {chain{`default = local.here`, short}, ``},
 		"transformed":              {chain{`default = "bad"; v = upper(var.v)`, short}, ``},
+		"a call with count":        {chain{`default = "bad"; count`, short}, ``},
+		"a call with enabled":      {chain{`default = "bad"`, `enabled`, short}, ``},
 		"another layer's default":  {chain{``, `default = "bad"`, short}, ``},
 		"its own layer's rule":     {chain{`default = "bad"; ` + short, ``}, ``},
 		"a rule that reads others": {chain{`default = "bad"`, rule(`var.v == var.other`, "No.")}, ``},

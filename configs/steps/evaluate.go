@@ -45,12 +45,19 @@ func (l *Layer) Evaluate(given Input, scope Scope) (cty.Value, Input, hcl.Diagno
 	return effective, handed, f.diags
 }
 
-// Preview is what a layer makes of an input, as far as constants can tell.
+// Preview is what a layer makes of an input, if no computed default is evaluated.
 type Preview struct {
-	Effective cty.Value // var.name, which is cty.NilVal if Err is set
-	Handed    Input     // before any transforming argument
-	Hidden    bool      // a computed default has a part in the true result
-	Err       error     // why the input is refused
+	// Effective is the layer's var.name. It is cty.NilVal if Err is set.
+	Effective cty.Value
+
+	// Handed is what the layer hands down, before any transforming argument.
+	Handed Input
+
+	// Hidden is true if a computed default has a part in the real result, so that this one lacks it.
+	Hidden bool
+
+	// Err says why the layer refuses the input.
+	Err error
 }
 
 // Preview is [Layer.Evaluate] without a scope, so without anything computed. It
@@ -65,8 +72,9 @@ func (l *Layer) Preview(given Input) Preview {
 	return Preview{effective, l.narrowed(effective, handed), f.hidden, nil}
 }
 
-// handDown runs the layer's own steps. The base runs no steps of ours, so the
-// last wrapper completes a merge that is meant for the base's default.
+// handDown runs the layer's own steps, and returns what the layer below receives.
+// The base is an ordinary module and cannot merge. So if a merge is still waiting
+// for a default, the innermost wrapper lays the base's default under the value.
 func (f *fold) handDown(given Input) Input {
 	l := f.from
 	in := f.run(l.Own(), given)
@@ -112,20 +120,22 @@ func (l *Layer) convert(val cty.Value, ty cty.Type) (cty.Value, error) {
 	return converted, nil
 }
 
-// narrowed hands down the converted value from a layer with a type of its own,
-// since the base, which does not know that type, would not convert it. Even a null
-// is converted, or an unknown value would change its type by turning out null.
+// narrowed returns what a layer with a type of its own hands down. That is its
+// var.name, since the base does not know the type and would not convert to it. Even
+// a null is converted. Otherwise a value that is unknown at plan would change its
+// type if it turned out null at apply.
 func (l *Layer) narrowed(effective cty.Value, handed Input) Input {
 	if l.Find(Narrow) == nil {
 		return handed
 	}
 	narrowed := l.replace(handed, effective, handed.Origin)
-	narrowed.settled = l.Blind() == nil
+	narrowed.hasElementDefaults = l.Blind() == nil
 	return narrowed
 }
 
-// Transformed is what the base receives from this layer's transforming argument:
-// its result, answered for by whoever gave the value that would have gone down.
+// Transformed returns what the base receives from this layer's transforming argument,
+// whose value is result. handed is what the layer would have handed down without the
+// argument. An error about the result points at where that value was given.
 func (l *Layer) Transformed(result cty.Value, handed Input) Input {
 	argument := l.Find(Transform).Range
 	origin := Origin{Range: argument, Secret: handed.Origin.Secret}
@@ -136,9 +146,11 @@ func (l *Layer) Transformed(result cty.Value, handed Input) Input {
 	return l.replace(handed, result, origin)
 }
 
-// replace hands down a value that was made from var.name. If a merge is under
-// way and its default is constant, var.name held that default already. A
-// computed one it did not hold, so then the merge goes on.
+// replace hands down val, which was made from var.name, in place of handed.
+//
+// A merge may still be waiting for a default below. If that default is constant,
+// var.name included it, and the merge is done. If it is computed, it was hidden,
+// and the merge goes on.
 func (l *Layer) replace(handed Input, val cty.Value, origin Origin) Input {
 	return Input{
 		Value: val, Origin: origin,
@@ -147,8 +159,9 @@ func (l *Layer) replace(handed Input, val cty.Value, origin Origin) Input {
 	}
 }
 
-// keepSensitive marks what a base would not treat as sensitive by itself,
-// its own default included.
+// keepSensitive marks the input of a variable that a wrapper has made sensitive.
+// The base does not know of that. If it would use its own default, that default is
+// handed to it instead, with the mark.
 func (l *Layer) keepSensitive(in Input, marks Marks) Input {
 	in.sensitive = true
 	if own := l.Below.Find(Default); l.Below.Below == nil && own != nil && own.findsNoValue(in) {
@@ -175,7 +188,8 @@ func (l *Layer) RequiredBy() string {
 	return l.byWrapper("\n\nA wrapper requires it, at %s, whatever default there is below.", Required)
 }
 
-// byWrapper names the place of the nearest step of the first of kinds that there is.
+// byWrapper fills in format with the place of the nearest step of a kind, for a
+// message. It tries the kinds in turn, and returns "" if there is no such step.
 func (l *Layer) byWrapper(format string, kinds ...Kind) string {
 	for _, kind := range kinds {
 		for _, step := range l.Steps {

@@ -27,8 +27,9 @@ import (
 //	chain{`default = super`, `v = upper(var.v)`, `type = string; default = "a"`}
 //
 // A layer is the body of its variable block, with "; " for a line break, or in
-// JSON syntax. In a wrapper, "v = …" is an argument of the call, and "count"
-// repeats the call. The base's file is base.tf, and those above it w1.tf, w2.tf.
+// JSON syntax. In a wrapper, "v = …" is an argument of the call, "count" repeats the
+// call, and "enabled" gives it a switch.
+// The base's file is base.tf, and those above it w1.tf, w2.tf.
 // A wrapper's body starts on line 3.
 type chain []string
 
@@ -39,11 +40,13 @@ func (c chain) build(t *testing.T) (*steps.Layer, hcl.Diagnostics) {
 	var diags hcl.Diagnostics
 	for i, text := range slices.Backward(c[:len(c)-1]) {
 		var nested, arguments []string
-		repeated := false
+		repeated, switched := false, false
 		for line := range strings.SplitSeq(text, "; ") {
 			switch {
 			case line == "count":
 				repeated = true
+			case line == "enabled":
+				switched = true
 			case strings.HasPrefix(line, "v = "):
 				arguments = append(arguments, line)
 			default:
@@ -55,7 +58,7 @@ func (c chain) build(t *testing.T) (*steps.Layer, hcl.Diagnostics) {
 			source = "{\"inherits\": {\n\"variable\": {\"v\":\n" + text + "}}}"
 		}
 		call, callDiags := inherit.DecodeCall("base", parse(t, fmt.Sprintf("w%d.tf", len(c)-1-i), source))
-		call.Base, call.Repeated = module, repeated
+		call.Base, call.Repeated, call.Switched = module, repeated, switched
 		module = &inherit.Module{Variables: map[string]*inherit.Variable{}, Calls: []*inherit.Call{call}}
 		diags = diags.Extend(callDiags).Extend(module.Resolve(false, nil))
 	}

@@ -59,28 +59,35 @@ func (s Step) dropsNullOf(in Input) bool {
 	return in.nullIsDropped() || s.DropsNull()
 }
 
+// layDefault runs a Default step. The default replaces a value that is not given, and
+// is laid under one that is if a Merge step has asked for that.
 func (f *fold) layDefault(step Step, in Input) Input {
-	declared := step.Layer.Below == nil
+	inBase := step.Layer.Below == nil
 	switch {
-	case step.findsNoValue(in) && declared:
+	case step.findsNoValue(in) && inBase:
 		return Input{Value: step.Default.Constant, Origin: in.Origin}
 	case step.findsNoValue(in):
-		origin := Origin{Range: step.Range, Secret: in.Origin.Secret}
-		return Input{Value: f.value(step).WithSameMarks(in.Value), Origin: origin, notNull: in.notNull, settled: step.Default.IsJustSuper()}
+		return Input{
+			Value:   f.value(step).WithSameMarks(in.Value),
+			Origin:  Origin{Range: step.Range, Secret: in.Origin.Secret},
+			notNull: in.notNull,
+
+			hasElementDefaults: step.Default.IsJustSuper(),
+		}
 	case in.merging:
 		if under := f.value(step); !lang.Covers(step.Layer.Type, under, in.Value) {
 			in.Value = lang.Overlay(step.Layer.Type, under, in.Value)
 		}
 		in.merging = false
-	case !in.Value.IsKnown() && step.dropsNullOf(in) && !declared:
-		// The default may never be needed, so its errors wait until it is.
+	case !in.Value.IsKnown() && step.dropsNullOf(in) && !inBase:
+		// The value may turn out null at apply. The default's errors wait until then.
 		in.Value = lang.Fallback(step.Layer.Type, f.resultOf(step).value, in.Value)
 	}
 	return in
 }
 
 func (f *fold) layElements(step Step, in Input) Input {
-	if !in.isGiven() || in.settled {
+	if !in.isGiven() || in.hasElementDefaults {
 		return in
 	}
 	ty, element := step.Layer.Type, f.value(step)

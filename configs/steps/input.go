@@ -27,9 +27,10 @@ type Input struct {
 	// notNull is true from a NotNull step to the end of its layer.
 	notNull bool
 
-	// settled is true of a value in which the element defaults below have had their
-	// turn: that of default = super, and what a narrower type makes of the whole value.
-	settled bool
+	// hasElementDefaults is true if the element defaults of the layers below are in
+	// the value already, and must not be laid under it again. That is so after
+	// default = super, and after a narrower type has converted the whole var.name.
+	hasElementDefaults bool
 
 	// sensitive is true below a layer that made the variable sensitive.
 	sensitive bool
@@ -45,7 +46,7 @@ func (in Input) nullIsDropped() bool {
 	return in.merging || in.notNull
 }
 
-// isGiven reports whether there is a value other than null, or may be.
+// isGiven reports whether the value is set and not null. An unknown value counts as given.
 func (in Input) isGiven() bool {
 	return in.IsSet() && !in.Value.IsNull()
 }
@@ -60,7 +61,8 @@ type Origin struct {
 	// Secret is true if a layer that the value has passed holds it secret.
 	Secret bool
 
-	transformed hcl.Range // the last argument that changed it on the way, if any
+	// transformed is the last argument that changed the value on its way, if one has.
+	transformed hcl.Range
 }
 
 // Note returns the paragraphs that an error pointing at Range should end with.

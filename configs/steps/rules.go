@@ -16,8 +16,9 @@ import (
 )
 
 // BrokenRules returns the rules, of this layer and those below, that are sure to
-// be false for an input. It tries those that read nothing but their variable,
-// down to the first transforming argument or computed default.
+// be false for an input. It tries only rules that read nothing but their variable.
+// It stops at a transforming argument or computed default, below which the value is not known,
+// and at a call that may have no instance, below which the rules may never run.
 func (l *Layer) BrokenRules(in Input, functions map[string]function.Function) []BrokenRule {
 	var broken []BrokenRule
 	for ; l != nil; l = l.Below {
@@ -34,7 +35,7 @@ func (l *Layer) BrokenRules(in Input, functions map[string]function.Function) []
 				broken = append(broken, BrokenRule{step, message(step.Rule, ctx)})
 			}
 		}
-		if in = p.Handed; l.Find(Transform) != nil {
+		if in = p.Handed; l.Find(Transform) != nil || l.Call.Repeated || l.Call.Switched {
 			break
 		}
 	}

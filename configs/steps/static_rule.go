@@ -24,7 +24,8 @@ func CheckEarly(rule block.Rule, subject hcl.Range, context func(hcl.Expression)
 	}
 	diag := report.Error(subject, "Invalid value for variable", fmt.Sprintf("%s\n\nThis was checked by the validation rule at %s.",
 		cmp.Or(text, "The condition is false. Its error message cannot be shown, because it reads a value that is secret or not known yet."), rule.DeclRange))
-	// This shows the values that it read. Being wrapped, it gets no difference, which would hold secrets too.
+	// OpenTofu lists the values that the expression read. For a bare == it would also print
+	// both sides in full, secrets included, so the expression is wrapped.
 	diag.Expression, diag.EvalContext = block.Wrapped{Expression: rule.Condition}, read
 	return diag
 }

@@ -1,12 +1,24 @@
 // Package steps holds what happens to one variable on its way from a caller,
-// through the wrappers, to the base that declares it. That is a list:
+// through the wrappers, to the base that declares it.
+//
+// Each module on that way is a [Layer], and each thing that a layer does to the
+// variable is a [Step]. Together they make one list, the outermost layer first:
 //
 //	production   merge, default { Env = "prod" }, rule
-//	company      default { Owner = var.team }, transform merge(var.tags, …)
+//	company      default { Owner = "platform" }
 //	base         default {}, rule
 //
-// Working out a value is a fold over the list, in fold.go. "tofu interface" and
-// "tofu expand" read the same list.
+// [Layer.Evaluate] takes an [Input] through the list in order, which is called a
+// fold. If the caller gives { Team = "web" }, production lays that over its default.
+// It reads { Env = "prod", Team = "web" } as var.tags, and hands that down. The
+// defaults below are not used, since they do not merge.
+//
+// A default is constant or computed. A computed one belongs to its own module, and
+// is hidden from the layers above: they see null in its place. A layer whose default
+// reads super reveals the computed defaults below it, and sees them too.
+//
+// "tofu interface", "tofu expand" and "tofu collapse" read the same list. What each
+// [Kind] of step is, they learn from the table in kind.go.
 package steps
 
 import (
@@ -23,22 +35,28 @@ import (
 type Step struct {
 	Kind  Kind
 	Layer *Layer
-	Range hcl.Range
+	Range hcl.Range // where the step is written
 
-	Default *block.Default // of a Default or ElementDefault
-	Rule    block.Rule     // of a Rule
-	Expr    hcl.Expression // of a Narrow or Transform
+	// Default is set for the kinds Default and ElementDefault.
+	Default *block.Default
+
+	// Rule is set for the kind Rule.
+	Rule block.Rule
+
+	// Expr is the type of a Narrow step, or the argument of a Transform step.
+	Expr hcl.Expression
 }
 
-// Layer is a variable as one module of a chain has it.
+// Layer is one variable in one module of a chain. Its name and type may differ
+// from those in the layer below.
 type Layer struct {
 	Name         string
-	Type         cty.Type // with its optional attributes
+	Type         cty.Type // the constraint, which may have optional attributes
 	TypeDefaults *typeexpr.Defaults
 	Nullable     bool
 	Sensitive    bool
 	Ephemeral    bool
-	DeclRange    hcl.Range // of the variable block, in the innermost base
+	DeclRange    hcl.Range // the variable block in the innermost base
 
 	// Below is the variable in the module that Call leads to. It is nil in the
 	// base that declares the variable.
@@ -47,14 +65,17 @@ type Layer struct {
 
 	// Steps are those of this layer, and then those of all layers below it.
 	Steps []Step
-	own   int
+
+	// own is how many of Steps belong to this layer.
+	own int
 }
 
 // Call is the module block through which a layer inherits.
 type Call struct {
 	Name     string
-	Range    hcl.Range // of its inherits block
-	Repeated bool      // by count or for_each
+	Range    hcl.Range // where its inherits block is written
+	Repeated bool      // true if it has count or for_each
+	Switched bool      // true if it has lifecycle.enabled
 }
 
 // SetSteps gives the layer its own steps, before those of the layer below.

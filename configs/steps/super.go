@@ -53,7 +53,7 @@ func (l *Layer) revealed() iter.Seq[Step] {
 }
 
 // computedIn yields the computed steps that can have a part in the value.
-// reachesBelow says of a default whether the next one counts as well.
+// reachesBelow reports whether the next default can still count after a given one.
 func computedIn(steps []Step, reachesBelow func(*block.Default) bool) iter.Seq[Step] {
 	return func(yield func(Step) bool) {
 		mayBeUnset, merging := true, false
@@ -139,8 +139,8 @@ func (l *Layer) CheckSuper() hcl.Diagnostics {
 	return nil
 }
 
-// SuperCycle is the error for a default that needs itself by way of super, where
-// static evaluation finds that before the graph can list the cycle.
+// SuperCycle is the error for a default that needs itself by way of super. It is for
+// static evaluation, which runs before there is a graph that could list the cycle.
 func (l *Layer) SuperCycle() hcl.Diagnostics {
 	subject, below := l.DeclRange, "a default below"
 	if revealed := l.Revealed(); len(revealed) > 0 {

@@ -20,15 +20,15 @@ type valueless struct {
 }
 
 func (e valueless) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
-	blind := ctx.NewChild()
-	blind.Variables, blind.Functions = map[string]cty.Value{}, map[string]function.Function{}
+	unknowns := ctx.NewChild()
+	unknowns.Variables, unknowns.Functions = map[string]cty.Value{}, map[string]function.Function{}
 	for name, val := range ctx.Variables {
-		blind.Variables[name] = withoutValue(val)
+		unknowns.Variables[name] = withoutValue(val)
 	}
 	for name, f := range ctx.Functions {
-		blind.Functions[name] = withoutRunning(f)
+		unknowns.Functions[name] = withoutRunning(f)
 	}
-	return e.Expression.Value(blind)
+	return e.Expression.Value(unknowns)
 }
 
 // withoutValue keeps the attributes of an object, so that a misspelt one is still

@@ -105,6 +105,7 @@ func (m *Module) decodeInherits() hcl.Diagnostics {
 			continue
 		}
 		call.Repeated, call.Counted = mc.Count != nil || mc.ForEach != nil, mc.Count != nil
+		call.Switched = mc.Enabled != nil
 		mc.Inherits, mc.Config = call, call.Body()
 		m.Interface().AddCall(call)
 		m.Inheritance.undecoded = m.Inheritance.undecoded.Extend(moreDiags)
