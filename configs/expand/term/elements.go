@@ -29,17 +29,14 @@ func (w *Writer) OverlayElements(ty cty.Type, element, over Term) Term {
 		if ty.IsMapType() {
 			result = entries()
 		}
-		switch {
-		case over.NotNull:
+		if over.NotNull {
 			return result
-		case ty.IsMapType() && !over.Type.IsMapType():
-			return w.Choose(over.isNull(), Just(over), Just(result))
 		}
-		// A for expression over null has no type, so this conditional converts nothing.
-		return Term{Text: over.isNull() + " ? null : " + result.Text, open: true}
+		return w.Choose(over.isNull(), Just(over), Just(result))
 	})
 }
 
+// items lays each element of a list or set on element.
 func (w *Writer) items(elementTy cty.Type, element, over Term) Term {
 	item := over.element(w.bind("item"))
 	defer w.unbind()
@@ -69,7 +66,7 @@ func (w *Writer) OverlayEntries(ty cty.Type, element, under, over Term) Term {
 			if ty == cty.DynamicPseudoType && under.Attributes == nil {
 				under = w.Choose(under.isMap(), Just(under), Just(Constant(cty.EmptyObjectVal)))
 			}
-			return w.Let("under", under, func(under Term) Term { return w.combineKeys(place{ty: ty}, &element, under, over) })
+			return w.Let(Under, under, func(under Term) Term { return w.combineKeys(place{ty: ty}, &element, under, over) })
 		}
 		if ty == cty.DynamicPseudoType {
 			return w.Choose(over.isMap(), func() Term { return combine(over.Given()) }, func() Term { return w.anyItems(element, over) })

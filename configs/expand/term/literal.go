@@ -1,58 +1,30 @@
 package term
 
 import (
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
-	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
-	"nigari/internal/sorted"
+	"nigari/configs/internal/literal"
 )
 
 // Quote returns a string literal that holds just this text.
-func Quote(text string) string {
-	return Literal(cty.StringVal(text))
-}
+func Quote(text string) string { return literal.Quote(text) }
 
 // Key returns a name as the key of an object constructor.
-func Key(name string) string {
-	if hclsyntax.ValidIdentifier(name) && !slices.Contains([]string{"for", "null", "true", "false"}, name) {
-		return name
-	}
-	return Quote(name)
-}
+func Key(name string) string { return literal.Key(name) }
 
 // Literal writes a value without its type: a list reads back as a tuple.
-func Literal(val cty.Value) string {
-	return compose(val, Literal)
+func Literal(val cty.Value) string { return literal.Code.Value(val) }
+
+// TypeConstraint writes a type with its optional() defaults, which may be nil.
+func TypeConstraint(ty cty.Type, defaults *typeexpr.Defaults) string {
+	return literal.Code.Type(ty, defaults)
 }
 
-func compose(val cty.Value, part func(cty.Value) string) string {
-	var items []string
-	switch ty := val.Type(); {
-	case val.IsNull():
-		return "null"
-	case ty.IsPrimitiveType():
-		var text strings.Builder
-		for _, token := range hclwrite.TokensForValue(val) {
-			text.Write(token.Bytes)
-		}
-		return text.String()
-	case ty.IsObjectType() || ty.IsMapType():
-		for name, attr := range val.Elements() {
-			items = append(items, Key(name.AsString())+" = "+part(attr))
-		}
-		return object(items)
-	}
-	for _, item := range val.Elements() {
-		items = append(items, part(item))
-	}
-	return enclose("[", "]", items...)
-}
+// AsWritten drops the nulls that conversion put in for an object's optional attributes.
+func AsWritten(val cty.Value, ty cty.Type) cty.Value { return literal.AsWritten(val, ty) }
 
 // Typed writes a value so that it reads back with the same type.
 func Typed(val cty.Value) string {
@@ -64,11 +36,11 @@ func Typed(val cty.Value) string {
 	case val.IsNull():
 		return "(true ? null : " + Typed(sample(ty)) + ")"
 	case !ty.IsCollectionType():
-		return compose(val, Typed)
+		return literal.Code.Compose(val, Typed)
 	case val.LengthInt() == 0 && !ty.HasDynamicTypes():
 		return "(true ? " + Literal(val) + " : " + Typed(sample(ty)) + ")"
 	}
-	return converter(val.Type()) + "(" + compose(val, Typed) + ")"
+	return converter(val.Type()) + "(" + literal.Code.Compose(val, Typed) + ")"
 }
 
 // sample returns some value of a type. As the other branch of a conditional, it
@@ -109,81 +81,3 @@ func kind(ty cty.Type) string {
 }
 
 func converter(ty cty.Type) string { return "to" + kind(ty) }
-
-// Convert returns t as a value of a type without objects. It reports false for
-// any other type, which only a variable block can convert to.
-func (w *Writer) Convert(ty cty.Type, t Term) (Term, bool) {
-	switch {
-	case ty == cty.DynamicPseudoType:
-		return t, true
-	case ty.IsPrimitiveType() && t.Type == ty:
-		return t, true
-	case ty.IsPrimitiveType() || t.uniform && ty.IsMapType() && ty.ElementType().IsPrimitiveType():
-		return Expression(converter(ty)+"("+t.Text+")", Shape{}), true
-	case !ty.IsCollectionType() || !ty.ElementType().IsPrimitiveType():
-		return t, false
-	}
-	return w.Let("", t, func(t Term) Term {
-		item := w.bind("item")
-		defer w.unbind()
-		converted := converter(ty.ElementType()) + "(" + item + ")"
-		elements := loop("[", item+" in "+t.Text, converted, "]")
-		if ty.IsMapType() {
-			elements = loop("{", "name, "+item+" in "+t.Text, "name => "+converted, "}")
-		}
-		if !t.NotNull {
-			elements = "(" + t.isNull() + " ? null : " + elements + ")"
-		}
-		return Term{Text: "true ? " + elements + " : " + Typed(sample(ty)), open: true}
-	}), true
-}
-
-// TypeConstraint writes a type with its optional() defaults, which may be nil.
-func TypeConstraint(ty cty.Type, defaults *typeexpr.Defaults) string {
-	if defaults == nil {
-		defaults = &typeexpr.Defaults{}
-	}
-	var items []string
-	switch {
-	case ty.IsCollectionType():
-		return kind(ty) + "(" + TypeConstraint(ty.ElementType(), defaults.Children[""]) + ")"
-	case ty.IsTupleType():
-		for i, item := range ty.TupleElementTypes() {
-			items = append(items, TypeConstraint(item, defaults.Children[strconv.Itoa(i)]))
-		}
-		return enclose("tuple([", "])", items...)
-	case !ty.IsObjectType():
-		return typeexpr.TypeString(ty)
-	}
-	names := sorted.Keys(ty.AttributeTypes())
-	if i := slices.Index(names, "for"); i == 0 { // which would start a for expression
-		names = append(names[1:], "for")
-	}
-	for _, name := range names {
-		text := TypeConstraint(ty.AttributeType(name), defaults.Children[name])
-		if val, ok := defaults.DefaultValues[name]; ok {
-			text += ", " + Literal(AsWritten(val, ty.AttributeType(name)))
-		}
-		if ty.AttributeOptional(name) {
-			text = "optional(" + text + ")"
-		}
-		items = append(items, name+" = "+text)
-	}
-	return "object(" + object(items) + ")"
-}
-
-// AsWritten drops the nulls that conversion put in for an object's optional attributes.
-func AsWritten(val cty.Value, ty cty.Type) cty.Value {
-	if val.IsNull() || !ty.IsObjectType() || !val.Type().IsObjectType() {
-		return val
-	}
-	kept := val.AsValueMap()
-	for name, attr := range ty.AttributeTypes() {
-		if part, ok := kept[name]; ok && part.IsNull() && ty.AttributeOptional(name) {
-			delete(kept, name)
-		} else if ok {
-			kept[name] = AsWritten(part, attr)
-		}
-	}
-	return cty.ObjectVal(kept)
-}

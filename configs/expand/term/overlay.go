@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"nigari/configs/internal/literal"
 	"nigari/internal/sorted"
 	"nigari/lang"
 )
@@ -14,6 +15,10 @@ import (
 // MaxDepth is how many levels of maps are merged where neither the type nor the
 // default's source says how many there are. HCL has no recursion.
 const MaxDepth = 4
+
+// MaxLevels is how deep one merge may go into objects and maps. Each level repeats a part of the
+// default's text, so a deeper one would be out of proportion to its source.
+const MaxLevels = 20
 
 // Fallback is [lang.Fallback]. It evaluates under only if over is null.
 func (w *Writer) Fallback(ty cty.Type, under, over Term) Term {
@@ -27,8 +32,7 @@ func (w *Writer) Fallback(ty cty.Type, under, over Term) Term {
 		result := Term{Shape: Shape{NotNull: under.NotNull}}
 		switch x := over.Text; {
 		case !ty.IsPrimitiveType():
-			// The inner condition keeps its marks, so that a sensitive null gives a sensitive default.
-			result.Text = enclose("[", "]", x, x+" == null ? "+under.Operand()+" : null") + "[" + over.isNull() + " ? 1 : 0]"
+			result.Text = literal.Code.Enclose("[", "]", x, inPlaceOfNull(over, under).Text) + "[" + over.isNull() + " ? 1 : 0]"
 		case under.IsConstant():
 			result.Text, result.open = fmt.Sprintf("%s != null ? %[1]s : %s", x, as(ty, under).Text), true
 			result.Type = over.Type
@@ -46,7 +50,7 @@ func (w *Writer) untypeNull(t Term) Term {
 		return t
 	}
 	return w.Let("", t, func(t Term) Term {
-		return Term{Text: enclose("[", "]", t.Text, t.Text+" == null ? null : null") + "[" + t.isNull() + " ? 1 : 0]"}
+		return Term{Text: literal.Code.Enclose("[", "]", t.Text, t.Text+" == null ? null : null") + "[" + t.isNull() + " ? 1 : 0]"}
 	})
 }
 
@@ -66,10 +70,11 @@ func (w *Writer) Overlay(ty cty.Type, under, over Term) Term {
 // place is where in a value two parts meet.
 type place struct {
 	ty    cty.Type
-	atKey bool // of a map, where null wins
-	depth int  // in levels of "any" whose shape is not known
+	atKey bool // the place is a key of a map, where a null that is given wins
+	depth int  // how many levels of "any" with an unknown shape lie above it
 }
 
+// lay is [Writer.Overlay] at any place in a value.
 func (w *Writer) lay(at place, under, over Term) Term {
 	combines := lang.CanOverlay(at.ty) && !under.Flat && !over.Flat
 	switch {
@@ -81,8 +86,13 @@ func (w *Writer) lay(at place, under, over Term) Term {
 		return w.Fallback(at.ty, under, over)
 	case under.IsConstant() && over.IsConstant():
 		return Constant(lang.Overlay(at.ty, under.Constant, over.Constant))
+	case w.level == MaxLevels:
+		w.TooManyLevels = true
+		return over
 	}
-	return w.Let("under", under, func(under Term) Term {
+	w.level++
+	defer func() { w.level-- }()
+	return w.Let(Under, under, func(under Term) Term {
 		return w.Let("", over, func(over Term) Term {
 			switch {
 			case at.ty == cty.DynamicPseudoType:
@@ -100,12 +110,10 @@ func (w *Writer) combine(at place, under, over Term) Term {
 	switch {
 	case at.ty.IsObjectType() && (under.NotNull && under.Attributes != nil || over.NotNull):
 		return w.combineAttributes(at, under, over)
-	case at.ty.IsObjectType():
-		return w.Choose(over.isNull(), Just(under), func() Term { return w.combineAttributes(at, under, over.Given()) })
-	case under.NotNull || over.NotNull:
+	case !at.ty.IsObjectType() && (under.NotNull || over.NotNull):
 		return w.combineKeys(at, nil, under, over)
 	}
-	return w.Choose(under.isNull(), Just(over), func() Term { return w.combineKeys(at, nil, under.Given(), over) })
+	return w.Choose(over.isNull(), Just(inPlaceOfNull(over, under)), func() Term { return w.combine(at, under, over.Given()) })
 }
 
 // layAny finds out at plan time whether both values are maps.
@@ -124,7 +132,9 @@ func (w *Writer) layAny(at place, under, over Term) Term {
 		if under.Attributes != nil {
 			return combined()
 		}
-		return w.Choose(over.isEmpty(), Just(under), combined) // which keeps its type
+		// An empty map leaves under with the type that it has, and adds only its marks.
+		unchanged := Term{Text: over.marksOnly() + " ? " + under.Operand() + " : null", Shape: Shape{NotNull: under.NotNull}, open: true}
+		return w.Choose(over.isEmpty(), Just(unchanged), combined)
 	}, Just(over))
 	if result.NotNull = over.NotNull; at.atKey {
 		return result
@@ -136,33 +146,46 @@ func (t Term) isEmpty() string { return Holds("length(" + t.Text + ") == 0") }
 
 func (t Term) isMap() string { return "can(keys(" + t.Text + "))" }
 
+// combineAttributes merges two objects, one of which is not null.
 func (w *Writer) combineAttributes(at place, under, over Term) Term {
 	names := slices.DeleteFunc(sorted.Keys(at.ty.AttributeTypes()), func(name string) bool {
 		shape, stated := under.Attributes[name]
 		return under.Attributes != nil && (!stated || shape.IsNull() && at.ty.AttributeOptional(name) && !at.ty.AttributeType(name).HasDynamicTypes())
 	})
-	return w.Let("under", widen(under, names), func(wideUnder Term) Term {
-		return w.Let("", widen(over, names), func(wideOver Term) Term {
+	return w.Let(Under, readable(under, names), func(wideUnder Term) Term {
+		return w.Let(Given, readable(over, names), func(wideOver Term) Term {
 			var always, ifStated []string
 			for _, name := range names {
 				value := w.Lazily(func() Term {
 					return w.lay(place{ty: at.ty.AttributeType(name)}, wideUnder.attribute(name), wideOver.attribute(name))
 				})
-				if under.Attributes != nil || at.ty.AttributeOptional(name) {
+				if under.Attributes != nil || at.ty.AttributeOptional(name) && !at.ty.AttributeType(name).HasDynamicTypes() {
 					always = append(always, Key(name)+" = "+value.Text)
 					continue
 				}
-				// A required attribute that neither has stays out, for the base to refuse.
-				stated := Succeeds(over.attribute(name).Text) + " || " + Succeeds(under.attribute(name).Text)
-				ifStated = append(ifStated, loop("{", "_ in [0]", Quote(name)+" => "+value.Text+" if "+stated, "}"))
+				// What under lacks stays as over has it. A required attribute that neither has must stay out,
+				// for the base to refuse, and under "any" a null must keep its type.
+				stated := Succeeds(under.attribute(name).Text)
+				ifStated = append(ifStated, loop("{", w.fresh("_")+" in [0]", Quote(name)+" => "+value.Text+" if "+stated, "}"))
 			}
-			return merge(slices.Concat([]string{over.Text, object(always)}, ifStated))
+			parts := slices.Concat([]string{over.Text, literal.Code.Object(always)}, ifStated)
+			if !over.NotNull {
+				parts = append(parts, over.emptyWithMarks())
+			}
+			if under.Attributes == nil && under.NotNull {
+				parts = append(parts, under.emptyWithMarks())
+			} else if under.Attributes == nil {
+				// A null under a value that is given has no part in the result, so merge drops its marks.
+				parts = append(parts, merge([]string{"{}", under.Text}).emptyWithMarks())
+			}
+			return merge(parts)
 		})
 	})
 }
 
-// widen returns t with each of the attributes, which are null where t or they are missing.
-func widen(t Term, names []string) Term {
+// readable returns an object from which each of the attributes can be read. They are null where t or they
+// are missing, and have their own marks alone.
+func readable(t Term, names []string) Term {
 	var nulls []string
 	for _, name := range names {
 		if _, stated := t.Attributes[name]; !stated && (!t.NotNull || !t.Type.IsObjectType()) {
@@ -170,22 +193,22 @@ func widen(t Term, names []string) Term {
 		}
 	}
 	if nulls == nil {
-		return t
+		return t.unmarked()
 	}
-	wide := merge([]string{object(nulls), t.Text})
+	wide := merge([]string{literal.Code.Object(nulls), t.Text})
 	wide.Type = t.Type
-	return wide
+	return wide.unmarked()
 }
 
 func merge(maps []string) Term {
-	text := enclose("merge(", ")", maps...)
+	text := literal.Code.Enclose("merge(", ")", maps...)
 	if len(maps) == 2 && len(maps[0]) < lineWidth/2 {
 		text = "merge(" + maps[0] + ", " + maps[1] + ")"
 	}
 	return Term{Text: text, Shape: Shape{NotNull: true}}
 }
 
-// combineKeys merges two maps. If there is a seed, it lies under each entry of over.
+// combineKeys merges two maps. seed is nil, or an element default that lies under each entry of over.
 func (w *Writer) combineKeys(at place, seed *Term, under, over Term) Term {
 	element, _ := lang.HasElements(at.ty)
 	if !lang.CanOverlay(element) {
@@ -194,7 +217,7 @@ func (w *Writer) combineKeys(at place, seed *Term, under, over Term) Term {
 			under = as(at.ty, under)
 			uniform = slices.ContainsFunc(under.Constant.AsValueSlice(), func(val cty.Value) bool { return !val.IsNull() })
 		}
-		result := merge([]string{under.Text, over.Text})
+		result := merge(append([]string{under.Text}, over.entries()...))
 		result.uniform = uniform && (over.uniform || over.Type.IsMapType() && over.Type.Equals(at.ty))
 		return result
 	}
@@ -206,14 +229,14 @@ func (w *Writer) combineKeys(at place, seed *Term, under, over Term) Term {
 		}
 		return w.lay(inner, below, given)
 	}
-	parts := []string{under.Text, over.Text}
+	parts := append([]string{under.Text}, over.entries()...)
 	if seed != nil {
 		parts[1] = w.eachEntry(over, func(_ string, given Term) (Term, string) { return w.lay(inner, *seed, given), "" })
 	}
 	if under.Attributes == nil {
 		parts = append(parts, w.eachEntry(over, func(key string, given Term) (Term, string) {
-			below := Fallible(under.Text+"["+key+"]", Shape{})
-			return layOn(below, given), Succeeds(below.Text)
+			below := Expression(under.unmarked().Text+"["+key+"]", Shape{})
+			return layOn(below, given), Succeeds(under.Text + "[" + key + "]")
 		}))
 	}
 	for _, name := range sorted.Keys(under.Attributes) {
@@ -242,6 +265,7 @@ func (w *Writer) eachEntry(t Term, change func(key string, given Term) (value Te
 	return loop("{", key+", "+given.Text+" in "+entries, key+" => "+value.Text, "}")
 }
 
+// element returns the term for an element of t that a for expression has given a name.
 func (t Term) element(name string) Term {
 	element := Reference(name, Shape{})
 	if t.Type.IsCollectionType() {

@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"nigari/configs/internal/literal"
 	"nigari/lang"
 )
 
@@ -28,10 +28,11 @@ type Term struct {
 	// Type is the declared type that the value has been converted to, or cty.NilType.
 	Type cty.Type
 
-	reference bool // cheap to repeat
-	mayFail   bool // a reference that must be read only when it is needed
-	open      bool // needs parentheses to be an operand
-	uniform   bool // an object that tomap gives the declared type
+	reference bool // it is short and cheap enough to repeat
+	mayFail   bool // it is a reference that may be an error, so it must be read only where it is needed
+	open      bool // it needs parentheses to be an operand
+	guarded   bool // it evaluates nothing that may fail, unless it is the branch that is chosen
+	uniform   bool // it is an object whose attributes have one type, so tomap converts it
 }
 
 // Shape is what the source of an expression tells of its value.
@@ -39,7 +40,7 @@ type Shape struct {
 	Constant   cty.Value        // cty.NilVal unless the whole value is known
 	Attributes map[string]Shape // nil unless it is an object or map with just these keys
 	NotNull    bool
-	Flat       bool // it is no object or map
+	Flat       bool // it is sure not to be an object or map, so nothing merges with it
 }
 
 // IsConstant reports whether the whole value is known.
@@ -120,13 +121,14 @@ func (t Term) Given() Term {
 	return t
 }
 
+// attribute returns the term for one attribute of an object that is sure to have it.
 func (t Term) attribute(name string) Term {
 	shape := t.Attributes[name]
 	if shape.IsConstant() {
 		return Constant(shape.Constant)
 	}
 	step := "[" + Quote(name) + "]"
-	if hclsyntax.ValidIdentifier(name) {
+	if literal.IsName(name) {
 		step = "." + name
 	}
 	part := Term{Text: t.Text + step, Shape: shape, reference: true, mayFail: t.mayFail}
@@ -136,7 +138,8 @@ func (t Term) attribute(name string) Term {
 	return part
 }
 
-// Holds returns a condition without the marks of what it looked at.
+// Holds returns an expression without the sensitive mark that it has as a whole. A condition
+// needs that, or it would pass on the marks of what it looked at.
 func Holds(condition string) string {
 	return "nonsensitive(sensitive(" + condition + "))"
 }
@@ -147,25 +150,41 @@ func Succeeds(expression string) string {
 	return "can(length([" + expression + "]))"
 }
 
+// These are the roles of the two values that a merge reads. They become part of the names of locals.
+const (
+	Under = "under"
+	Given = "given"
+)
+
 // Writer builds the terms of one variable.
 type Writer struct {
-	// Local declares a local value, and returns the reference to it.
-	Local func(hint, text string) string
+	// Local declares a local value, and returns the reference to it. role is what was passed to [Writer.Let]:
+	// [Under], [Given], or "" for the value on its way down.
+	Local func(role, text string) string
 
 	// TooDeep is set once a merge under "any" has had to stop at [MaxDepth].
 	TooDeep bool
 
-	bound   []string // the names that enclosing for expressions declare
-	guarded int      // how many conditions enclose what is being written
+	// TooManyLevels is set once a merge has had to stop at [MaxLevels]. The terms are then wrong.
+	TooManyLevels bool
+
+	// Reserved are the names that the terms given to this writer start their references with.
+	// No for expression that it writes declares one of them.
+	Reserved []string
+
+	bound      []string // the names that enclosing for expressions declare
+	level      int      // how many merges enclose what is being written
+	conditions int      // how many conditions enclose what is being written
 }
 
-// Let gives body a term that it can repeat.
+// Let gives body a term with the value of t that it can repeat. That is t if it is a reference or a constant,
+// a new local if nothing encloses it, and else the name in a for expression over one value.
 func (w *Writer) Let(hint string, t Term, body func(Term) Term) Term {
 	if t.reference || t.IsConstant() {
 		return body(t)
 	}
 	named := Term{Shape: t.Shape, Type: t.Type, uniform: t.uniform, reference: true}
-	if w.guarded == 0 && len(w.bound) == 0 {
+	if w.conditions == 0 && len(w.bound) == 0 {
 		named.Text = w.Local(hint, t.Text)
 		return body(named)
 	}
@@ -178,19 +197,26 @@ func (w *Writer) Let(hint string, t Term, body func(Term) Term) Term {
 	if !result.IsConstant() {
 		result.Text = loop("[", fmt.Sprintf("%s in [%s]", named.Text, t.Text), result.Text, "][0]")
 	}
-	result.reference, result.open = false, false
+	result.reference, result.open, result.guarded = false, false, false
 	return result
 }
 
+// bind declares a name for a for expression, until unbind.
 func (w *Writer) bind(hint string) string {
 	if hint == "" {
-		hint = "given"
+		hint = Given
 	}
+	name := w.fresh(hint)
+	w.bound = append(w.bound, name)
+	return name
+}
+
+// fresh returns a name that hides no other.
+func (w *Writer) fresh(hint string) string {
 	name := hint
-	for n := 2; slices.Contains(w.bound, name); n++ {
+	for n := 2; slices.Contains(w.bound, name) || slices.Contains(w.Reserved, name); n++ {
 		name = fmt.Sprint(hint, n)
 	}
-	w.bound = append(w.bound, name)
 	return name
 }
 
@@ -199,8 +225,8 @@ func (w *Writer) unbind() { w.bound = w.bound[:len(w.bound)-1] }
 // Lazily writes a term that puts no part of itself in a local, since a local is
 // evaluated whether or not it is needed.
 func (w *Writer) Lazily(write func() Term) Term {
-	w.guarded++
-	defer func() { w.guarded-- }()
+	w.conditions++
+	defer func() { w.conditions-- }()
 	return write()
 }
 
@@ -219,11 +245,11 @@ func (w *Writer) Choose(condition string, ifTrue, ifFalse func() Term) Term {
 	if yes.needsGuard() {
 		second = condition + " ? " + yes.Operand() + " : null"
 	}
-	return Term{Text: enclose("[", "]", first, second) + "[" + condition + " ? 1 : 0]", Shape: shape}
+	return Term{Text: literal.Code.Enclose("[", "]", first, second) + "[" + condition + " ? 1 : 0]", Shape: shape}
 }
 
 func (t Term) needsGuard() bool {
-	return !t.IsConstant() && (!t.reference || t.mayFail)
+	return !t.IsConstant() && !t.guarded && (!t.reference || t.mayFail)
 }
 
 // UnlessNull is change(t), or t if that is null.
@@ -248,25 +274,7 @@ func (t Term) isNull() string { return Holds(t.Text + " == null") }
 
 const lineWidth = 80
 
-// enclose lists items on one line if they fit, and else one on each.
-func enclose(start, end string, items ...string) string {
-	if line := strings.Join(items, ", "); len(line) <= lineWidth && !strings.Contains(line, "\n") {
-		return start + line + end
-	}
-	return start + "\n" + strings.Join(items, ",\n") + ",\n" + end
-}
-
-// object writes a constructor from items of the form "key = value".
-func object(items []string) string {
-	if len(items) == 0 {
-		return "{}"
-	}
-	if line := strings.Join(items, ", "); len(line) <= lineWidth-20 && !strings.Contains(line, "\n") {
-		return "{ " + line + " }"
-	}
-	return "{\n" + strings.Join(items, "\n") + "\n}"
-}
-
+// loop writes a for expression between the brackets start and end.
 func loop(start, head, body, end string) string {
 	if text := head + " : " + body; len(text) <= lineWidth && !strings.Contains(text, "\n") {
 		return start + "for " + text + end
