@@ -13,11 +13,21 @@ type Expression struct {
 	Node hclsyntax.Expression
 	Text []byte // what the ranges in Node refer to
 
-	json hcl.Range // of the value in a JSON file that it came from
+	// Path is set for a [Rewriter]. It holds the types and labels of the blocks around the expression, and then the
+	// name of its argument, as in ["module", "base", "tags"]. In JSON syntax the keys of objects may follow.
+	Path []string
+
+	origin hcl.Range // where it stands in its file, if Text is not that file's text
+	bare   bool      // Text is a template without quotes, as a string in a JSON file is
 }
 
-// Rewriter returns the changes to make to an expression.
-type Rewriter func(Expression) []Edit
+// extent returns where in Text a whole expression starts and ends.
+func (e Expression) extent() (start, end int) {
+	if e.bare {
+		return 0, len(e.Text)
+	}
+	return e.Node.Range().Start.Byte, e.Node.Range().End.Byte
+}
 
 // Part returns an expression inside e.
 func (e Expression) Part(node hclsyntax.Expression) Expression {
@@ -27,8 +37,8 @@ func (e Expression) Part(node hclsyntax.Expression) Expression {
 
 // Range returns where the expression stands in its file.
 func (e Expression) Range() hcl.Range {
-	if e.json.Filename != "" {
-		return e.json
+	if e.origin.Filename != "" {
+		return e.origin
 	}
 	return e.Node.Range()
 }
@@ -63,14 +73,15 @@ func (e Expression) Operand(edits []Edit) string {
 	return e.Write(edits)
 }
 
-// Expression returns one of the file's expressions.
+// Expression returns one of the file's expressions. As for a [Rewriter], nothing in it hides var, local, module or path.
 func (f *File) Expression(expr hcl.Expression) Expression {
-	if node, ok := expr.(hclsyntax.Expression); ok {
-		return Expression{Node: node, Text: f.text}
+	e := Expression{Text: f.text}
+	if e.Node, _ = expr.(hclsyntax.Expression); e.Node == nil {
+		e.Text, e.origin = []byte(f.toNative(expr)), expr.Range()
+		e.Node, _ = hclsyntax.ParseExpression(e.Text, f.Name, hcl.InitialPos)
 	}
-	text := []byte(f.toNative(expr))
-	node, _ := hclsyntax.ParseExpression(text, f.Name, hcl.InitialPos)
-	return Expression{node, text, expr.Range()}
+	e, _ = f.withoutHiding(e, nil)
+	return e
 }
 
 // Verbatim returns an expression of a file in native syntax as it is written, for use as a whole argument.
@@ -79,19 +90,6 @@ func (f *File) Verbatim(expr hcl.Expression) string {
 		return text
 	}
 	return f.Expression(expr).Write(nil)
-}
-
-// Rewrite applies rewrite to every expression, but for those in inherits blocks.
-func (f *File) Rewrite(rewrite Rewriter) {
-	if f.IsJSON() {
-		f.rewriteJSON(f.jsonRoot(), nil, rewrite)
-		return
-	}
-	for _, block := range f.Blocks {
-		for _, expr := range Expressions(block) {
-			f.edits = append(f.edits, rewrite(f.Expression(expr))...)
-		}
-	}
 }
 
 // Expressions returns those in a top-level block, at any depth and in order, but
@@ -140,7 +138,8 @@ func (f *File) Comments(block *hcl.Block) map[[2]string][]string {
 		next := slices.IndexFunc(body.Blocks, func(b *hclsyntax.Block) bool { return b.CloseBraceRange.Start.Line >= line })
 		besideArgument := false
 		for _, attr := range body.Attributes {
-			besideArgument = besideArgument || attr.SrcRange.End.Line >= line && (next < 0 || attr.SrcRange.Start.Byte < body.Blocks[next].TypeRange.Start.Byte)
+			beforeNext := next < 0 || attr.SrcRange.Start.Byte < body.Blocks[next].TypeRange.Start.Byte
+			besideArgument = besideArgument || attr.SrcRange.End.Line >= line && beforeNext
 		}
 		if next >= 0 && line > body.SrcRange.Start.Line && !besideArgument {
 			owner = [2]string{body.Blocks[next].Type, body.Blocks[next].Labels[0]}

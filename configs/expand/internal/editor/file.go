@@ -1,6 +1,10 @@
 // Package editor edits a configuration file in either syntax, and leaves alone
 // every byte that an edit does not touch. In native syntax it then realigns the
 // lines, as "tofu fmt" does.
+//
+//	f := editor.Open(name, parsed)
+//	f.AddArguments(call, nil, []editor.Argument{{Name: "size", Value: "var.size"}})
+//	f.Bytes() // has size = var.size in that block, or in JSON "size": "${var.size}"
 package editor
 
 import (
@@ -118,6 +122,14 @@ func (f *File) Set(expr hcl.Expression, literal string) {
 	f.edits = append(f.edits, Replace(expr.Range(), literal))
 }
 
+// SetExpression replaces an expression with one that is written in native syntax.
+func (f *File) SetExpression(expr hcl.Expression, text string) {
+	if f.IsJSON() {
+		text = jsonString("${" + text + "}")
+	}
+	f.Set(expr, text)
+}
+
 // Remove deletes a range. If it fills its lines they go too, with a blank line that would be left over.
 func (f *File) Remove(rng hcl.Range) {
 	start, end := rng.Start.Byte, rng.End.Byte
@@ -142,14 +154,28 @@ func (f *File) Remove(rng hcl.Range) {
 	f.edits = append(f.edits, Edit{start, end, ""})
 }
 
-// RemoveBlock deletes a top-level block. In JSON syntax an empty one stays.
+// RemoveBlock deletes a top-level block without labels.
 func (f *File) RemoveBlock(block *hcl.Block) {
 	if !f.IsJSON() {
 		f.Remove(f.syntaxOf(block).Range())
 		return
 	}
-	for _, attr := range Attributes(block.Body) {
-		f.Remove(attr.Range)
+	if block.Type == "terraform" { // An empty one does no harm.
+		for _, attr := range Attributes(block.Body) {
+			f.Remove(attr.Range)
+		}
+		return
+	}
+	// The block is the value of a member, or an item of a list that is. An empty list holds no block.
+	members, _ := hcl.ExprMap(f.jsonRoot())
+	end := block.Body.MissingItemRange().Start.Byte
+	for _, member := range members {
+		items, _ := hcl.ExprList(member.Value)
+		if i := slices.IndexFunc(items, func(item hcl.Expression) bool { return item.Range().ContainsOffset(end) }); i >= 0 && len(items) > 1 {
+			f.Remove(items[i].Range())
+		} else if member.Value.Range().ContainsOffset(end) {
+			f.Remove(hcl.RangeBetween(member.Key.Range(), member.Value.Range()))
+		}
 	}
 }
 
@@ -207,13 +233,30 @@ func (f *File) Append(to *hcl.Block, text string) {
 	f.edits = append(f.edits, Edit{end.Byte, end.Byte, "\n" + text + "\n"})
 }
 
-// HoldsOnly reports whether a block would be empty without an argument, of comments too.
+// HoldsOnly is [File.HoldsNothingBut] for one argument.
 func (f *File) HoldsOnly(block *hcl.Block, attr *hcl.Attribute) bool {
+	return f.HoldsNothingBut(block, []hcl.Range{attr.Range})
+}
+
+// HoldsNothingBut reports whether a block would be empty, of comments too, without some of its arguments and nested blocks.
+func (f *File) HoldsNothingBut(block *hcl.Block, parts []hcl.Range) bool {
 	if f.IsJSON() {
-		return len(Attributes(block.Body)) == 1
+		return len(Attributes(block.Body)) == len(parts)
+	}
+	var edits []Edit
+	for _, part := range parts {
+		edits = append(edits, Replace(part, ""))
 	}
 	syntax := f.syntaxOf(block)
-	return strings.TrimSpace(Splice(f.text, syntax.OpenBraceRange.End.Byte, syntax.CloseBraceRange.Start.Byte, []Edit{Replace(attr.Range, "")})) == ""
+	return strings.TrimSpace(Splice(f.text, syntax.OpenBraceRange.End.Byte, syntax.CloseBraceRange.Start.Byte, edits)) == ""
+}
+
+// RangeOfNested returns all of a nested block. In JSON syntax that is the member with every block of its type.
+func (f *File) RangeOfNested(outer, nested *hcl.Block) hcl.Range {
+	if f.IsJSON() {
+		return Attributes(outer.Body)[nested.Type].Range
+	}
+	return f.syntaxOf(nested).Range()
 }
 
 // syntaxOf returns a block of a native file, at any depth, with the places of its braces.

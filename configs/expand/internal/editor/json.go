@@ -82,47 +82,6 @@ func dropStrayCommas(text string) []byte {
 	return result
 }
 
-// rewriteJSON applies rewrite to each string that is a template. path holds the keys above expr.
-func (f *File) rewriteJSON(expr hcl.Expression, path []string, rewrite Rewriter) {
-	if isLiteral(path) {
-		return
-	}
-	if text, ok := f.stringAt(expr); ok {
-		if !strings.Contains(text, "${") && !strings.Contains(text, "%{") {
-			return
-		}
-		if node, diags := hclsyntax.ParseTemplate([]byte(text), f.Name, hcl.InitialPos); !diags.HasErrors() {
-			if edits := rewrite(Expression{node, []byte(text), expr.Range()}); len(edits) > 0 {
-				f.Set(expr, jsonString(Splice([]byte(text), 0, len(text), edits)))
-			}
-		}
-		return
-	}
-	items, _ := hcl.ExprList(expr)
-	for _, item := range items {
-		f.rewriteJSON(item, path, rewrite)
-	}
-	members, _ := hcl.ExprMap(expr)
-	for _, member := range members {
-		name, _ := f.stringAt(member.Key)
-		f.rewriteJSON(member.Key, path, rewrite)
-		f.rewriteJSON(member.Value, append(path[:len(path):len(path)], name), rewrite)
-	}
-}
-
-// isLiteral reports whether strings at a path are plain text, or are not to be rewritten in place.
-func isLiteral(path []string) bool {
-	switch {
-	case len(path) > 0 && len(path) <= 4 && path[len(path)-1] == "//":
-		return true
-	case len(path) != 3:
-		return false
-	case path[0] == "variable":
-		return path[2] != "validation"
-	}
-	return path[0] == "module" && path[2] == "inherits" || path[0] == "output" && (path[2] == "description" || path[2] == "deprecated")
-}
-
 func (f *File) jsonRoot() hcl.Expression {
 	root, _ := hcljson.ParseExpression(f.text, f.Name)
 	return root

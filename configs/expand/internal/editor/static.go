@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+
+	"nigari/configs/internal/literal"
 )
 
 // Static is a value that OpenTofu reads without evaluating it, so that JSON syntax cannot wrap it in "${ }".
@@ -23,6 +25,11 @@ func References(references []string) Static {
 		quoted = append(quoted, jsonString(reference))
 	}
 	return Static{"[" + strings.Join(references, ", ") + "]", "[" + strings.Join(quoted, ", ") + "]"}
+}
+
+// ProviderSource returns an entry of required_providers that has only a source.
+func ProviderSource(source string) Static {
+	return Static{"{ source = " + literal.Quote(source) + " }", `{"source": ` + jsonString(source) + "}"}
 }
 
 // Setting is an argument with a static value.
