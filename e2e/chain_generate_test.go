@@ -18,6 +18,9 @@ type chain struct {
 	prefixes  []string // one for each wrapper, the outermost first
 	outputs   []string // the name that each wrapper gives to the base's output, or ""
 	variables []*chainVariable
+
+	// disabled is true if the second wrapper's call has enabled = false.
+	disabled bool
 }
 
 type chainVariable struct {
@@ -25,6 +28,8 @@ type chainVariable struct {
 	of          *declared
 	baseDefault *cty.Value
 	nullable    bool
+	sensitive   bool
+	rule        string       // a validation block of the base, with NAME for the variable
 	layers      []refinement // one for each wrapper, the outermost first
 	input       *cty.Value   // nil if the caller leaves it unset
 	argument    string       // the input as HCL
@@ -37,7 +42,9 @@ type refinement struct {
 	transform      *addition
 	required       bool
 	notNull        bool
-	narrows        bool // whether it states a type without "any"
+	sensitive      bool
+	rule           string // a validation block, with NAME for the variable
+	narrows        bool   // whether it states a type without "any"
 	name           string
 }
 
@@ -250,7 +257,10 @@ func (v *chainVariable) block() string {
 	if !v.nullable {
 		text += "nullable = false\n"
 	}
-	return text + "}\n"
+	if v.sensitive {
+		text += "sensitive = true\n"
+	}
+	return text + strings.ReplaceAll(v.rule, "NAME", v.name) + "}\n"
 }
 
 func (c *chain) base() string {
@@ -285,12 +295,16 @@ func (c *chain) refinementOf(layer int, v *chainVariable) (argument, nested, loc
 	if r.notNull {
 		nested += "nullable = false\n"
 	}
+	if r.sensitive {
+		nested += "sensitive = true\n"
+	}
 	if r.narrows {
 		nested += "type = " + v.of.narrowed().String() + "\n"
 	}
 	if r.name != "" {
 		nested += fmt.Sprintf("name = %q\n", r.name)
 	}
+	nested += strings.ReplaceAll(r.rule, "NAME", c.nameIn(layer, v))
 	if nested != "" {
 		nested = fmt.Sprintf("variable %q {\n%s}\n", below, nested)
 	}
@@ -311,6 +325,9 @@ func (c *chain) wrapper(layer int) string {
 	}
 	if c.outputs[layer] != "" {
 		nested += fmt.Sprintf("output %q { name = %q }\n", c.outputIn(layer+1), c.outputs[layer])
+	}
+	if c.disabled && layer == 1 {
+		arguments += "lifecycle {\nenabled = false\n}\n"
 	}
 	text := "terraform { experiments = [module_inherits] }\n" + laterResource + "locals {\n" + locals + "}\n" +
 		"module \"base\" {\nsource = \"./inner\"\n" + arguments + "inherits {\n" + nested + "}\n}\n"

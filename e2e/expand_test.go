@@ -94,7 +94,10 @@ func addLeaves(leaves map[string]string, path string, part ctyjson.SimpleJSONVal
 	}
 }
 
-// storedInputs returns the leaves of each terraform_data's input in a state, which has their types too.
+// stepName finds the attribute or key in one step of a path, as a state has it.
+var stepName = regexp.MustCompile(`^(?:\{\s*"value":\s*)?"?([^",]*)`)
+
+// storedInputs returns the leaves of each terraform_data's input in a state, which has their types and marks too.
 func storedInputs(t *testing.T, dir string) map[string]string {
 	text, _ := os.ReadFile(filepath.Join(dir, "terraform.tfstate"))
 	var state struct {
@@ -102,6 +105,7 @@ func storedInputs(t *testing.T, dir string) map[string]string {
 			Module, Name string
 			Instances    []struct {
 				Attributes struct{ Input ctyjson.SimpleJSONValue }
+				Sensitive  [][]struct{ Value json.RawMessage } `json:"sensitive_attributes"`
 			}
 		}
 	}
@@ -110,6 +114,13 @@ func storedInputs(t *testing.T, dir string) map[string]string {
 	for _, r := range state.Resources {
 		for i, instance := range r.Instances {
 			addLeaves(leaves, fmt.Sprintf("%s %s[%d]", r.Module, r.Name, i), instance.Attributes.Input, false)
+			for _, steps := range instance.Sensitive {
+				path := fmt.Sprintf("mark of %s %s[%d]", r.Module, r.Name, i)
+				for _, step := range steps {
+					path += "." + stepName.FindStringSubmatch(string(step.Value))[1]
+				}
+				leaves[path] = "set"
+			}
 		}
 	}
 	return leaves
@@ -181,49 +192,21 @@ func TestExpandedExamplesPlanTheSame(t *testing.T) {
 	}
 }
 
-// watched are a chain's files, with a resource in each layer that shows every leaf of what it sees.
-func watched(c *chain) map[string]string {
-	files := c.files()
-	for layer := range len(c.prefixes) + 1 {
-		files[c.dir(layer)+"seen.tf"] = formatted("resource \"terraform_data\" \"seen\" {\ninput = " + c.values(layer) + "\n}\n")
-	}
-	return files
-}
-
-// withBareSuper puts default = super above some element defaults, where the generator's model does not go.
-func withBareSuper(g generator, c *chain) {
-	for _, v := range c.variables {
-		for layer := range len(v.layers) - 1 {
-			r, below := &v.layers[layer], v.layers[layer+1]
-			if below.element != nil && below.value != nil && !r.required && !strings.Contains(v.of.String(), "r = ") && g.oneIn(2) {
-				r.value = &layerDefault{null, "super"}
-			}
-		}
-	}
-}
-
-// withComputedLeaves writes some computed defaults out, with only their leaves computed, and makes some inputs unknown.
-func withComputedLeaves(g generator, c *chain) {
-	later := func(text string) string { return "[" + text + "][terraform_data.later.output]" }
-	for _, v := range c.variables {
-		for _, r := range v.layers {
-			for _, d := range []*layerDefault{r.value, r.element} {
-				if d == nil || !slices.Contains(computedForms, d.form) || g.oneIn(2) {
-					continue
-				}
-				form := literal(d.value, func(text string) string { return g.pick(text, "["+text+"][var.ZERO]", "lower("+text+")", later(text)) })
-				if form != literal(d.value, literally) {
-					d.form = form
-				}
-			}
-		}
-		if v.input != nil && !c.asRoot && g.oneIn(10) {
-			v.argument = later(v.argument)
-		}
-	}
-}
-
 var chainVariableName = regexp.MustCompile(`v\d+\b`)
+
+// checkChain is checkExpansion for a generated chain.
+func checkChain(t *trial, c *chain, binaries []string) {
+	t.Helper()
+	told := map[int]bool{}
+	checkExpansion(t.T, writeFiles(t.T, watched(t.generator(9), c)), binaries, func(difference string) string {
+		i := slices.IndexFunc(c.variables, func(v *chainVariable) bool { return v.name == chainVariableName.FindString(difference) })
+		if i < 0 || told[i] {
+			return ""
+		}
+		told[i] = true
+		return "\n" + c.only(c.variables[i])
+	})
+}
 
 func TestExpandedChainsPlanTheSame(t *testing.T) {
 	binaries := peers(t)
@@ -231,15 +214,35 @@ func TestExpandedChainsPlanTheSame(t *testing.T) {
 		c := t.generator(1).chain(3-int(t.seed%3), 40, t.seed%2 == 1)
 		withBareSuper(t.generator(3), c)
 		withComputedLeaves(t.generator(4), c)
-		told := map[int]bool{}
-		checkExpansion(t.T, writeFiles(t.T, watched(c)), binaries, func(difference string) string {
-			i := slices.IndexFunc(c.variables, func(v *chainVariable) bool { return v.name == chainVariableName.FindString(difference) })
-			if i < 0 || told[i] {
-				return ""
-			}
-			told[i] = true
-			return "\n" + c.only(c.variables[i])
-		})
+		withAwkwardNames(t.generator(5), c)
+		checkChain(t, c, binaries)
+	})
+}
+
+func TestExpandedChainsMarkTheSame(t *testing.T) {
+	binaries := peers(t)
+	eachSeed(t, 2, nil, func(t *trial) {
+		c := t.generator(1).chain(2+int(t.seed%2), 30, false)
+		withSecrets(t.generator(2), c)
+		checkChain(t, c, binaries)
+	})
+}
+
+func TestExpandedDeepSuperPlansTheSame(t *testing.T) {
+	eachSeed(t, 2, nil, func(t *trial) {
+		c := t.generator(1).chain(4+int(t.seed%2), 12, false)
+		withSuperAtEveryLayer(t.generator(2), c)
+		checkChain(t, c, []string{stock})
+	})
+}
+
+// TestExpandedDisabledChainsPlanTheSame runs on stock alone, since Terraform lacks enabled.
+func TestExpandedDisabledChainsPlanTheSame(t *testing.T) {
+	eachSeed(t, 1, nil, func(t *trial) {
+		c := t.generator(1).chain(3, 30, false)
+		withSuperAtEveryLayer(t.generator(2), c)
+		withDisabledCall(c)
+		checkChain(t, c, []string{stock})
 	})
 }
 

@@ -29,15 +29,18 @@ type spread struct {
 	u    *unit
 	call string
 
-	defaults, objects, values editor.Argument
-	static                    bool // the callee reads one of the variables as it loads
+	defaults, objects, values local
+	static                    bool // the called module reads one of the variables as it loads
 }
 
 // spreadArguments gives each call with an arguments block an argument for each variable that it does not write.
 func (u *unit) spreadArguments() {
 	for _, call := range sorted.Keys(u.ArgumentBlocks) {
 		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call}
-		s.defaults.Name, s.objects.Name, s.values.Name = u.claim("local", call+"_defaults"), u.claim("local", call+"_from"), u.claim("local", call+"_arguments")
+		called := "module." + call
+		s.defaults = local{name: u.claim("local", call+"_defaults"), purpose: "What stands for \"not set\" in each optional variable of " + called + "."}
+		s.objects = local{name: u.claim("local", call+"_from"), purpose: "The objects that the arguments of " + called + " come from."}
+		s.values = local{name: u.claim("local", call+"_arguments"), purpose: "The arguments of " + called + ": those objects, over the defaults."}
 		picked, withoutDefault := s.readCallee()
 		values := s.writeLocals(withoutDefault)
 		for _, name := range picked {
@@ -77,10 +80,11 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 		}
 		if v.Deprecated != "" {
 			u.e.warn(s.DeclRange, "Deprecated variable is always set",
-				"Plain HCL cannot leave an argument out, so the expanded module always passes %q to module.%s, which may warn of it although nothing sets it.", name, s.call)
+				"Plain HCL cannot leave an argument out, so the expanded module always passes %q to module.%s, which may warn of it "+
+					"although nothing sets it.", name, s.call)
 		}
 	}
-	s.defaults.Value = strings.TrimSpace(block("", defaults...))
+	s.defaults.value = strings.TrimSpace(block("", defaults...))
 	return picked, withoutDefault
 }
 
@@ -88,41 +92,48 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 // Like the block, they evaluate from only for instances that exist.
 func (s *spread) writeLocals(withoutDefault []string) string {
 	u, blocks := s.u, s.u.declarations("module", s.call)
-	objects, from, values := "[\nfor object in "+s.list()+" : merge({}, object)\n]", "local."+s.objects.Name, "local."+s.values.Name
+	objects, from, values := "[\nfor object in "+s.list()+" : merge({}, object)\n]", "local."+s.objects.name, "local."+s.values.name
 	reads := func(root string) bool {
 		return slices.ContainsFunc(s.From.Variables(), func(t hcl.Traversal) bool { return t.RootName() == root })
 	}
-	each, count, enabled := argument(blocks, "for_each"), argument(blocks, "count"), u.switched(s.call)
+	each, count, enabled := argument(blocks, "for_each"), argument(blocks, "count"), u.enabledArgument(s.call)
 	switch {
 	case each == nil && count == nil && enabled == nil, s.static && !reads("each") && !reads("count"):
-		s.objects.Value, s.values.Value = objects, s.merged(from, "", withoutDefault)
+		s.objects.value, s.values.value = objects, s.merged(from, "", withoutDefault)
 		return values
 	case each != nil:
-		s.objects.Value = "{\nfor each in [for key, value in " + u.operand(each.Expr) + " : { key = key, value = value }] :\neach.key => " + objects + "\n}"
-		s.values.Value = "{\nfor key, objects in " + from + " : key => " + s.merged("objects", `[\"${key}\"]`, withoutDefault) + "\n}"
+		s.objects.value = "{\nfor each in [for key, value in " + u.operand(each.Expr) + " : { key = key, value = value }] :\neach.key => " + objects + "\n}"
+		s.values.value = "{\nfor key, objects in " + from + " : key => " + s.merged("objects", `[\"${key}\"]`, withoutDefault) + "\n}"
 		return values + "[each.key]"
 	case count != nil:
-		if !isSmall(u.resolve(u.expression(count.Expr)).Node) {
-			u.e.warn(count.Range, "Count is limited in plain HCL",
-				"The arguments of each instance are worked out with range, which fails above %d. For more instances, use for_each.", maxRange)
-		}
-		s.objects.Value = "[\nfor count in [for index in range(" + term.Holds(u.text(count.Expr)) + ") : { index = index }] : " + objects + "\n]"
-		s.values.Value = "[\nfor index, objects in " + from + " : " + s.merged("objects", "[${index}]", withoutDefault) + "\n]"
+		s.objects.value = "[\nfor count in [for index in " + u.indexes(count.Expr) + " : { index = index }] : " + objects + "\n]"
+		s.values.value = "[\nfor index, objects in " + from + " : " + s.merged("objects", "[${index}]", withoutDefault) + "\n]"
 		return values + "[count.index]"
 	}
 	name := unique("enabled", reads)
-	s.objects.Value = "[\nfor " + name + " in [" + term.Holds(u.text(enabled.Expr)) + "] : " + objects + " if " + name + "\n]"
+	s.objects.value = "[\nfor " + name + " in [" + term.Holds(u.text(enabled.Expr)) + "] : " + objects + " if " + name + "\n]"
 	// validate reads the arguments of a disabled call too, so it needs some.
 	var blank []string
 	for _, name := range withoutDefault {
 		blank = append(blank, term.Key(name)+" = null")
 	}
-	s.values.Value = "concat([\nfor objects in " + from + " : " + s.merged("objects", "", withoutDefault) + "\n], [merge(local." + s.defaults.Name + ", { " + strings.Join(blank, ", ") + " })])[0]"
+	s.values.value = "concat([\nfor objects in " + from + " : " + s.merged("objects", "", withoutDefault) +
+		"\n], [merge(local." + s.defaults.name + ", { " + strings.Join(blank, ", ") + " })])[0]"
 	return values
 }
 
 // maxRange is the longest list that the function range makes.
 const maxRange = 1024
+
+// indexes returns the list of the indexes of a call with count.
+func (u *unit) indexes(count hcl.Expression) string {
+	n := term.Holds(u.text(count))
+	if isSmall(u.resolve(u.expression(count)).Node) {
+		return "range(" + n + ")"
+	}
+	return fmt.Sprintf("flatten([\n# range makes at most %[2]d numbers at a time.\n"+
+		"for n in [%[1]s] : [for first in range(0, n, %[2]d) : range(first, min(first + %[2]d, n))]\n])", n, maxRange)
+}
 
 func isSmall(count hclsyntax.Expression) bool {
 	if choice, ok := count.(*hclsyntax.ConditionalExpr); ok {
@@ -153,7 +164,8 @@ func (s *spread) list() string {
 	}
 	// concat refuses a set, and the index hands the mark of a whole list to its elements.
 	return "[\n# This may be one object, null, or a list.\nfor from in [" + text + "] : [\n" +
-		"for list in [concat([[from], [], from][" + term.Succeeds("merge({}, from)") + " ? 0 : " + term.Holds("from == null") + " ? 1 : 2], [])] :\n" +
+		"for list in [concat([[from], [], from][" + term.Succeeds("merge({}, from)") + " ? 0 : " +
+		term.Holds("from == null") + " ? 1 : 2], [])] :\n" +
 		"[for index, _ in " + term.Holds("list") + " : list[index]]\n][0]\n][0]"
 }
 
@@ -161,7 +173,8 @@ func (s *spread) list() string {
 func (s *spread) checkEphemeral(object hclsyntax.Expression) {
 	if _, written := itemsOf(object); !written && s.u.readsEphemeral(object) {
 		s.u.e.warn(s.From.Range(), "Arguments may all be ephemeral",
-			"In plain HCL, an object that is ephemeral as a whole makes every argument of module.%s ephemeral, and a variable that is not declared so refuses that. Write the object out, as in { token = var.secrets.token }.", s.call)
+			"In plain HCL, an object that is ephemeral as a whole makes every argument of module.%s ephemeral, and a variable that "+
+				"is not declared so refuses that. Write the object out, as in { token = var.secrets.token }.", s.call)
 	}
 }
 
@@ -171,7 +184,7 @@ func (s *spread) checkEphemeral(object hclsyntax.Expression) {
 // would make them all unknown if one value is. The check is in the expression, and no
 // precondition, so that it runs wherever a value is used.
 func (s *spread) merged(objects, key string, withoutDefault []string) string {
-	names := "keys(local." + s.defaults.Name + ")"
+	names := "keys(local." + s.defaults.name + ")"
 	if len(withoutDefault) > 0 {
 		var others []cty.Value
 		for _, name := range withoutDefault {
@@ -191,21 +204,17 @@ for object in %s : { for name in %s : name => object[name] }
 for wrong in [setsubtract(keys(merge(%[2]s...)), %[5]s)] :
 tobool("module.%s%s has no variable named ${join(", ", wrong)}") if %s
 ],
-][0]`, s.defaults.Name, objects, term.Holds("keys(object)"), term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"))
+][0]`, s.defaults.name, objects, term.Holds("keys(object)"),
+		term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"))
 }
 
-func (s *spread) locals() []editor.Argument {
-	return []editor.Argument{s.defaults, s.objects, s.values}
-}
+func (s *spread) locals() []*local { return []*local{&s.defaults, &s.objects, &s.values} }
 
 func (u *unit) spreadBlocks() []string {
 	var blocks []string
 	for _, s := range u.spreads {
-		var lines []string
-		for _, local := range s.locals() {
-			lines = append(lines, "\n"+local.Name+" = "+local.Value)
-		}
-		blocks = append(blocks, commented([]string{comment("The arguments of module." + s.call + ", over the defaults of " + origin(u.Children[s.call]) + ".")}, block("locals", lines...)))
+		note := comment("The arguments of module." + s.call + ", over the defaults of " + origin(u.Children[s.call]) + ".")
+		blocks = append(blocks, commented([]string{note}, localsBlock(s.locals())))
 	}
 	return blocks
 }

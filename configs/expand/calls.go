@@ -9,7 +9,7 @@ import (
 	nested "nigari/configs/block"
 	"nigari/configs/expand/internal/editor"
 	"nigari/configs/inherit"
-	"nigari/experiments"
+	"nigari/configs/tree"
 	"nigari/internal/sorted"
 )
 
@@ -52,13 +52,17 @@ func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comm
 	return slices.DeleteFunc(comments, func(text string) bool { return slices.Contains(inside, text) })
 }
 
-// switched returns the enabled argument of a call, or nil.
-func (u *unit) switched(call string) *hcl.Attribute {
+// enabledArgument returns the enabled argument of a call, or nil.
+func (e *expansion) enabledArgument(m *tree.Module, call string) *hcl.Attribute {
 	var lifecycles hcl.Blocks
-	for _, block := range u.declarations("module", call) {
+	for _, block := range e.declarations(m, "module", call) {
 		lifecycles = append(lifecycles, editor.Nested(block.Body, "lifecycle")...)
 	}
 	return argument(lifecycles, "enabled")
+}
+
+func (u *unit) enabledArgument(call string) *hcl.Attribute {
+	return u.e.enabledArgument(u.Module, call)
 }
 
 // refuseHandovers finds the moved blocks from an object that the wrapper still
@@ -67,33 +71,9 @@ func (u *unit) refuseHandovers(c *inherit.Call) {
 	declared := u.e.objects(u.Module)
 	for _, move := range u.e.moves(u.Module) {
 		if slices.Contains(declared, move.from) && u.call(strings.TrimPrefix(move.from, "module.")) == nil && c.Holds(move.to, move.from) {
-			u.e.refuse(move.at, "Plain HCL cannot hand an object over",
+			u.e.refuse(move.block.DefRange, "Plain HCL cannot hand an object over",
 				"This block moves %s to the base, and this module still declares one of that name. Stock refuses such a block, and without it the wrapper's object would take the base's place.\n\n"+
 					"Apply it with Nigari wherever the module is in use, and then delete it. Or give the wrapper's own object another name.", move.from)
-		}
-	}
-}
-
-// removeFlags takes Nigari's keywords out of each experiments argument.
-func (u *unit) removeFlags() {
-	for _, block := range u.e.blocks(u.Module) {
-		attr := editor.Attributes(block.Body)["experiments"]
-		if attr == nil || (block.Type != "terraform" && block.Type != "language") {
-			continue
-		}
-		var others []string
-		f := u.fileOf(block)
-		keywords, _ := hcl.ExprList(attr.Expr)
-		for _, keyword := range slices.DeleteFunc(slices.Clone(keywords), experiments.Handles) {
-			others = append(others, f.Verbatim(keyword))
-		}
-		switch {
-		case len(others) > 0:
-			f.Set(attr.Expr, "["+strings.Join(others, ", ")+"]")
-		case f.HoldsOnly(block, attr):
-			f.RemoveBlock(block)
-		default:
-			f.Remove(attr.Range)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package expand
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -10,15 +9,18 @@ import (
 	"nigari/configs/expand/term"
 )
 
-// helpersFolder holds a module's helpers.
-const helpersFolder = "inherited_types"
-
-// helper is a module that converts a value, and does nothing else. HCL has no
-// function that converts to an object type or fills in optional() defaults.
-type helper struct {
-	name, typeText, value string
-	of                    *variable
+// converter is the call of a generated module that converts a value, and does nothing else. HCL has no
+// function that converts to an object type or fills in optional() defaults, but a variable block does both.
+type converter struct {
+	name     string
+	of       *variable
+	ty       cty.Type
+	defaults *typeexpr.Defaults
+	value    string
 }
+
+// reference returns the output with the result.
+func (c *converter) reference() string { return "module." + c.name + ".value" }
 
 // convert returns a term as a variable block with the given type would make it.
 // If lazy is set, the term's errors wait until the result is read.
@@ -32,55 +34,33 @@ func (v *variable) convert(ty cty.Type, defaults *typeexpr.Defaults, t term.Term
 	if result, ok := v.writer.Convert(ty, t); ok {
 		return result
 	}
-	h := &helper{typeText: term.TypeConstraint(ty, defaults), value: t.Text, of: v}
+	c := &converter{of: v, ty: ty, defaults: defaults, value: t.Text}
 	if lazy {
-		h.value = term.Succeeds(t.Text) + " ? " + t.Operand() + " : null"
+		c.value = term.Succeeds(t.Text) + " ? " + t.Operand() + " : null"
 	}
 	u := v.u
-	if i := slices.IndexFunc(u.helpers, func(other *helper) bool { return other.of == v && other.value == h.value }); i >= 0 {
-		h = u.helpers[i]
+	if i := slices.IndexFunc(u.converters, func(other *converter) bool { return other.of == v && other.value == c.value }); i >= 0 {
+		c = u.converters[i]
 	} else {
-		h.name, u.helpers = u.claim("module", v.Name+"_typed"), append(u.helpers, h)
+		c.name, u.converters = u.claim("module", v.Name+"_typed"), append(u.converters, c)
 	}
 	if lazy {
-		return term.Expression("[module."+h.name+".value, "+t.Text+"][0]", term.Shape{})
+		return term.Expression("["+c.reference()+", "+t.Text+"][0]", term.Shape{})
 	}
-	return term.Reference("module."+h.name+".value", term.Shape{})
+	return term.Reference(c.reference(), term.Shape{})
 }
 
-// explain returns a comment for each of the roundabout forms that generated text uses.
-func explain(text string) []string {
-	var comments []string
-	for _, form := range [][2]string{
-		{" ? 1 : 0]", "[a, b][c ? 1 : 0] is c ? b : a, without mixing the types or the sensitivity of a and b."},
-		{"nonsensitive(sensitive(", "nonsensitive(sensitive(c)) keeps a test of a secret from making the result secret."},
-		{"can(length([", "can(length([x])) is can(x), but known even while x is not."},
-		{"true ? ", "true ? x : y is x with the type of y."},
-	} {
-		if strings.Contains(text, form[0]) {
-			comments = append(comments, comment(form[1]))
-		}
-	}
-	return comments
-}
-
-// valueBlocks returns the generated locals and the calls of the helpers, and writes those.
-func (u *unit) valueBlocks() []string {
-	var blocks, lines []string
-	for _, local := range u.locals {
-		lines = append(lines, "\n"+local.Name+" = "+local.Value)
-	}
-	if len(lines) > 0 {
-		blocks = append(blocks, commented(explain(strings.Join(lines, "\n")), block("locals", lines...)))
-	}
-	for _, h := range u.helpers {
-		in := settings{"description = " + term.Quote("The value to convert."), "type = " + h.typeText}
+// converterBlocks returns the calls of the converters, and writes the modules that they call.
+func (u *unit) converterBlocks() []string {
+	var blocks []string
+	for _, c := range u.converters {
+		in := settings{"description = " + term.Quote("The value to convert."), "type = " + term.TypeConstraint(c.ty, c.defaults)}
 		out := settings{"description = " + term.Quote("The value, with its type and that type's defaults."), "value = var.value"}
-		in.flags(h.of.Sensitive, h.of.Ephemeral, "")
-		out.flags(h.of.Sensitive, h.of.Ephemeral, "")
-		dir := u.writeModule(helpersFolder, h.name, []string{block(`variable "value"`, in...), block(`output "value"`, out...)})
-		blocks = append(blocks, commented([]string{comment("Gives " + h.of.Name + " its type, which only a variable block can do.")},
-			block("module "+term.Quote(h.name), "source = "+term.Quote(dir), "value = "+h.value)))
+		in.flags(c.of.Sensitive, c.of.Ephemeral, "")
+		out.flags(c.of.Sensitive, c.of.Ephemeral, "")
+		source := u.writeModule("inherited_types", c.name, []string{block(`variable "value"`, in...), block(`output "value"`, out...)})
+		blocks = append(blocks, commented([]string{comment("Gives " + c.of.Name + " its type, which only a variable block can do.")},
+			block("module "+term.Quote(c.name), "source = "+term.Quote(source), "value = "+c.value)))
 	}
 	return blocks
 }

@@ -19,18 +19,21 @@ import (
 // Its default stands for "not set": a wrapper above, which cannot leave an
 // argument out, passes that.
 type declaration struct {
-	ty       cty.Type
-	defaults *typeexpr.Defaults
-	whole    bool // ty and defaults are the variable's own
+	ty          cty.Type
+	defaults    *typeexpr.Defaults
+	hasFullType bool // ty and defaults are the variable's own, and not loosened as in [variable.inputType]
 
-	fallback     cty.Value // cty.NilVal if required
-	fallbackText string
-	nullable     bool
-	nullIsUnset  bool // and so the fallback, if any, is null
+	fallback cty.Value // the block's default, or cty.NilVal if the variable is required
+	nullable bool
 
-	typeText, descriptionText string // as the base writes them, if they are still right
-	constant                  bool
-	static                    bool // it is read before any module is installed, or by a provider's for_each
+	// nullIsUnset is true if the block lets null through, and the generated locals take it to mean "not set".
+	nullIsUnset bool
+
+	// These are the arguments as the source writes them, or "" if they have to be written from their values.
+	fallbackText, typeText, descriptionText string
+
+	constant bool // it has const = true
+	static   bool // it is read before any module is installed, or by a provider's for_each
 }
 
 // unset is the default of a variable for which leaving it out, null, and every
@@ -40,7 +43,7 @@ var unset = cty.StringVal("(not set)")
 func (d declaration) required() bool { return d.fallback.Type() == cty.NilType }
 
 func (d declaration) usesUnset() bool {
-	return !d.required() && d.fallback.RawEquals(unset) && d.ty == cty.DynamicPseudoType && !d.whole
+	return !d.required() && d.fallback.RawEquals(unset) && d.ty == cty.DynamicPseudoType && !d.hasFullType
 }
 
 // takesNullAsUnset reports whether passing null is as good as leaving the variable out.
@@ -58,7 +61,7 @@ func (v *variable) lower() declaration {
 
 // declarationOf returns that of a variable that a module declares itself.
 func (e *expansion) declarationOf(module *tree.Module, base *inherit.Variable) declaration {
-	d := declaration{ty: base.Type, defaults: base.TypeDefaults, whole: true, fallback: base.Default, nullable: base.Nullable}
+	d := declaration{ty: base.Type, defaults: base.TypeDefaults, hasFullType: true, fallback: base.Default, nullable: base.Nullable}
 	blocks := e.declarations(module, "variable", base.Name)
 	written := func(name string) string {
 		attr := argument(blocks, name)
@@ -85,7 +88,7 @@ func (v *variable) declare() {
 	d := declaration{fallback: lower.fallback, fallbackText: lower.fallbackText, nullable: lower.nullable, constant: lower.constant}
 	d.static = lower.static || v.u.e.readsStatically(v.u.Module)["var."+v.Name]
 	own, element, merges := l.Find(steps.Default), l.Find(steps.ElementDefault), l.Find(steps.Merge) != nil
-	dropsNull := merges || l.Find(steps.NotNull) != nil || own != nil && (own.Default.IsComputed() || !v.Nullable)
+	dropsNull := l.DropsNull()
 	if own != nil {
 		d.fallback, d.fallbackText, d.nullable = own.Default.Constant, "", true
 		if f := v.u.file(own.Range.Filename); !f.IsJSON() {
@@ -93,20 +96,15 @@ func (v *variable) declare() {
 		}
 	}
 
-	sentinel := own == nil && lower.usesUnset()
+	usesUnset := own == nil && lower.usesUnset()
 	switch {
 	case v.Required() || own == nil && lower.required():
-		if l.Find(steps.Required) != nil {
-			dropsNull = dropsNull || slices.ContainsFunc(l.Steps, func(step steps.Step) bool {
-				return step.Kind == steps.Merge || step.Kind == steps.Default && step.Default.IsComputed()
-			})
-		}
-		d.fallback, d.nullable, sentinel = cty.NilVal, d.nullable && v.Nullable && !dropsNull, false
+		d.fallback, d.nullable, usesUnset = cty.NilVal, d.nullable && v.Nullable && !dropsNull, false
 	case merges || own != nil && own.Default.IsComputed() || element != nil && !v.leavesAlone(element, d.fallback):
 		if dropsNull || own == nil && lower.takesNullAsUnset() {
-			d.fallback, d.nullIsUnset, sentinel = term.Null.Constant, true, false
+			d.fallback, d.nullIsUnset, usesUnset = term.Null.Constant, true, false
 		} else {
-			d.fallback, sentinel = unset, true
+			d.fallback, usesUnset = unset, true
 		}
 		d.fallbackText, d.nullable = "", true
 	case dropsNull && d.fallback.IsNull():
@@ -115,14 +113,14 @@ func (v *variable) declare() {
 		d.nullable = false
 	}
 
-	d.ty, d.defaults, d.whole = v.inputType()
-	if sentinel || !d.required() && !fits(d.fallback, d.ty, d.defaults) {
-		d.ty, d.defaults, d.whole = cty.DynamicPseudoType, nil, false
+	d.ty, d.defaults, d.hasFullType = v.inputType()
+	if usesUnset || !d.required() && !fits(d.fallback, d.ty, d.defaults) {
+		d.ty, d.defaults, d.hasFullType = cty.DynamicPseudoType, nil, false
 	}
-	if own == nil && lower.whole && !d.whole {
+	if own == nil && lower.hasFullType && !d.hasFullType {
 		d.fallbackText = "" // As written it relies on optional() defaults that this type lacks.
 	}
-	if d.whole && lower.whole && l.Find(steps.Narrow) == nil {
+	if d.hasFullType && lower.hasFullType && l.Find(steps.Narrow) == nil {
 		d.typeText = lower.typeText
 	}
 	if !v.Refinement.Description.IsSet() {
@@ -140,6 +138,7 @@ func (v *variable) leavesAlone(element *steps.Step, val cty.Value) bool {
 		term.Literal(lang.OverlayElements(v.Type, element.Default.Constant, val)) == term.Literal(val)
 }
 
+// fits reports whether a variable block with the given type would accept a value.
 func fits(val cty.Value, ty cty.Type, defaults *typeexpr.Defaults) bool {
 	_, err := converted(val, ty, defaults)
 	return err == nil
@@ -163,16 +162,21 @@ func (u *unit) variableBlocks() []string {
 			}
 		}
 		addSwitch(v.mergeSwitch, "to lay "+v.Name+" over its default instead of replacing that")
-		addSwitch(v.settledSwitch, "if the elements of "+v.Name+" have their defaults already")
+		addSwitch(v.skipSwitch, "if the elements of "+v.Name+" have their defaults already")
 	}
 	return blocks
 }
 
+// block returns the variable block.
 func (v *variable) block() string {
 	d := v.declared
 	var lines settings
-	lines.add(v.Description != "", "description", d.descriptionText, func() string { return term.Quote(v.Description) })
-	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.whole || v.layer.TakesCollections()
+	description := v.Description
+	if sentence := v.defaultSentence(); sentence != "" {
+		description, d.descriptionText = withSentence(description, sentence), ""
+	}
+	lines.add(description != "", "description", d.descriptionText, func() string { return term.Quote(description) })
+	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.hasFullType || v.layer.TakesCollections()
 	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
 	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
 	lines.add(!d.nullable, "nullable", "false", nil)
@@ -192,7 +196,7 @@ func (v *variable) block() string {
 // settings are the lines of a generated block.
 type settings []string
 
-// add writes an argument as it was written or, failing that, from its value.
+// add appends an argument if it is wanted. Its expression is written or, if that is "", what write returns.
 func (s *settings) add(wanted bool, name, written string, write func() string) {
 	if wanted && written == "" {
 		written = write()
@@ -208,6 +212,7 @@ func (s *settings) flags(sensitive, ephemeral bool, deprecated string) {
 	s.add(deprecated != "", "deprecated", "", func() string { return term.Quote(deprecated) })
 }
 
+// commented puts comment lines above a block.
 func commented(comments []string, block string) string {
 	for _, line := range slices.Backward(comments) {
 		block = line + "\n" + block

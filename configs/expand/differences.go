@@ -1,9 +1,6 @@
 package expand
 
 import (
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,38 +9,11 @@ import (
 	"nigari/configs/expand/internal/editor"
 )
 
-var (
-	testFile   = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
-	testedName = regexp.MustCompile(`\bvar\.([\w-]+)|\b(template|matrix)\(`)
-)
-
-// checkTests warns of the tests, which are copied as they are, that can tell the difference.
-func (u *unit) checkTests() {
-	for _, dir := range []string{u.Dir, filepath.Join(u.Dir, "tests")} {
-		entries, _ := os.ReadDir(dir) // Most modules have no tests.
-		for _, entry := range entries {
-			name := filepath.Join(dir, entry.Name())
-			if !testFile.MatchString(name) {
-				continue
-			}
-			text, _ := os.ReadFile(name) // Copying it reports any error.
-			for _, found := range testedName.FindAllStringSubmatch(string(text), -1) {
-				v := u.byName[found[1]]
-				if found[2] != "" || slices.Contains(u.movedRules, found[1]) ||
-					v != nil && (v.layer.IsRefined() || strings.Contains(string(text), "expect_failures")) {
-					u.e.general(hcl.DiagWarning, "Test may need changes", name+" is copied as it is, and uses "+strings.TrimSuffix(found[0], "(")+". "+
-						"In the expanded module a test sees an inherited variable as it was given, without what the wrapper adds. expect_failures covers only the rules in that variable's own block, and template and matrix do not exist.")
-					break
-				}
-			}
-		}
-	}
-}
-
 // checkPortability warns of what stock has and Terraform lacks, and of paths that the copy changes.
 func (u *unit) checkPortability() {
 	lacks := func(at hcl.Range, what, instead string) {
-		u.e.warn(at, "Terraform lacks this feature", "The expanded module works on stock OpenTofu, but Terraform does not know %s. For Terraform, %s.", what, instead)
+		u.e.warn(at, "Terraform lacks this feature",
+			"The expanded module works on stock OpenTofu, but Terraform does not know %s. For Terraform, %s.", what, instead)
 	}
 	for _, f := range u.Files {
 		if strings.HasSuffix(strings.TrimSuffix(f.Name, ".json"), ".tofu") {
@@ -55,7 +25,7 @@ func (u *unit) checkPortability() {
 		attrs := editor.Attributes(block.Body)
 		switch block.Type {
 		case "language":
-			if attr := attrs["experiments"]; attr == nil || !u.fileOf(block).HoldsOnly(block, attr) {
+			if !u.removed[block] {
 				lacks(block.DefRange, "the language block", "use a terraform block")
 			}
 		case "terraform":
@@ -88,7 +58,8 @@ func (u *unit) checkPortability() {
 			deprecates = deprecates || o.Call == c && o.Deprecated != ""
 		}
 		if deprecates {
-			u.e.warn(c.DeclRange, "Terraform may lack this feature", "A variable or output that is inherited here is deprecated, and older releases of Terraform refuse that argument.")
+			u.e.warn(c.DeclRange, "Terraform may lack this feature",
+				"A variable or output that is inherited here is deprecated, and older releases of Terraform refuse that argument.")
 		}
 	}
 }

@@ -28,7 +28,26 @@ func (e *expansion) usedEarly(m *tree.Module) map[string]bool {
 	if e.early[m] != nil {
 		return e.early[m]
 	}
-	used, exprs := map[string]bool{}, e.staticArguments(m)
+	used := map[string]bool{}
+	for name, v := range m.Variables {
+		if v.Base != nil && e.usedEarly(m.Children[v.Call.Name])[v.Base.Name] {
+			used[name] = true
+		}
+	}
+	for _, expr := range m.WithLocals(e.earlyExpressions(m)...) {
+		for _, traversal := range expr.Variables() {
+			if name := traverse.NameAfter("var", traversal); name != "" {
+				used[name] = true
+			}
+		}
+	}
+	e.early[m] = used
+	return used
+}
+
+// earlyExpressions returns those of a module's expressions that static evaluation needs.
+func (e *expansion) earlyExpressions(m *tree.Module) []hcl.Expression {
+	exprs := e.staticArguments(m)
 	for _, block := range e.blocks(m).OfType("terraform") {
 		exprs = slices.Concat(exprs, settingsOf(block, backendHeader), settingsOf(block, hcl.BlockHeaderSchema{Type: "encryption"}))
 	}
@@ -41,20 +60,7 @@ func (e *expansion) usedEarly(m *tree.Module) map[string]bool {
 			}
 		}
 	}
-	for name, v := range m.Variables {
-		if v.Base != nil && e.usedEarly(m.Children[v.Call.Name])[v.Base.Name] {
-			used[name] = true
-		}
-	}
-	for _, expr := range m.WithLocals(exprs...) {
-		for _, traversal := range expr.Variables() {
-			if name := traverse.NameAfter("var", traversal); name != "" {
-				used[name] = true
-			}
-		}
-	}
-	e.early[m] = used
-	return used
+	return exprs
 }
 
 // checkEarlyRules warns of the rules that Nigari runs before static evaluation, and stock only at plan.
@@ -65,7 +71,9 @@ func (u *unit) checkEarlyRules(rules []rule) {
 	for _, r := range rules {
 		if r.Condition != nil && u.e.usedEarly(u.Module)[r.variable] && u.isDecidedEarly(r) {
 			u.e.warn(r.DeclRange, "Rule runs later",
-				"Nigari runs this rule before it uses var.%s in a module's source, a backend or the like. Stock runs it only at plan, so its init uses a value that the rule refuses, or fails with another message. Check the value before init.", r.variable)
+				"Nigari runs this rule before it uses var.%s in a module's source, a backend or the like. "+
+					"Stock runs it only at plan, so its init uses a value that the rule refuses, or fails with another message. "+
+					"Check the value before init.", r.variable)
 		}
 	}
 }

@@ -31,6 +31,7 @@ type expansion struct {
 	declared  map[string]map[string]hcl.Blocks // by folder and address
 	static    map[string]map[string]bool       // see readsStatically
 	early     map[*tree.Module]map[string]bool // see usedEarly
+	known     map[*tree.Module][]string        // see knownObjects
 	diags     hcl.Diagnostics
 	reported  map[string]bool
 }
@@ -40,6 +41,7 @@ func newExpansion(host tree.Host, o options) *expansion {
 		options: o, host: host,
 		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*editor.File{}, early: map[*tree.Module]map[string]bool{},
 		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, static: map[string]map[string]bool{}, reported: map[string]bool{},
+		known: map[*tree.Module][]string{},
 	}
 }
 
@@ -55,6 +57,9 @@ func (e *expansion) expand(root *tree.Module) error {
 		for _, v := range u.variables {
 			v.askBelow()
 		}
+	}
+	if e.diags.HasErrors() {
+		return nil
 	}
 	for _, u := range e.units {
 		u.expand()

@@ -14,7 +14,7 @@ import (
 // underlay is something that a layer lays under one place in a caller's value.
 type underlay struct {
 	term.Shape
-	certain bool // it does so whenever the caller gives an object there
+	certain bool // it is laid there whenever the caller gives an object at that place
 }
 
 // inputType returns the type for the variable's block, and whether that is the
@@ -53,6 +53,8 @@ func (v *variable) inputType() (cty.Type, *typeexpr.Defaults, bool) {
 			if !under.Flat && !step.Layer.Type.Equals(v.Type) {
 				return cty.DynamicPseudoType, nil, false // It merges by the rules of a wider type.
 			}
+		case steps.NotNull, steps.Required, steps.Rule:
+			// These lay nothing under the value, and do not change it.
 		}
 	}
 	if partial && !lang.Partial(v.Type).Equals(v.Type) {
@@ -63,11 +65,15 @@ func (v *variable) inputType() (cty.Type, *typeexpr.Defaults, bool) {
 	return ty, defaults, !l.changed
 }
 
+// loosener makes the gaps in a type that [variable.inputType] describes.
 type loosener struct {
-	changed  bool
-	openings int // places with "any" that a layer reaches, or that became so
+	changed bool // the result differs from the type
+
+	// openings counts the places of type "any" that a layer lays something under, and those that had to become "any".
+	openings int
 }
 
+// loosen returns the type for one place in a value. unders lie under the value there, and elements under each of its elements.
 func (l *loosener) loosen(ty cty.Type, defaults *typeexpr.Defaults, unders, elements []underlay) (cty.Type, *typeexpr.Defaults) {
 	unders = slices.DeleteFunc(unders, func(u underlay) bool { return u.Flat || !lang.CanOverlay(ty) })
 	if len(unders)+len(elements) == 0 {
@@ -110,6 +116,7 @@ func (l *loosener) loosen(ty cty.Type, defaults *typeexpr.Defaults, unders, elem
 	return ty, &typeexpr.Defaults{Type: ty, Children: map[string]*typeexpr.Defaults{"": child}}
 }
 
+// giveUp returns "any", which leaves the conversion to the base.
 func (l *loosener) giveUp() (cty.Type, *typeexpr.Defaults) {
 	l.changed = true
 	l.openings++

@@ -124,7 +124,7 @@ func (e *expansion) visit(m *tree.Module, from *remote, additions []addition) (*
 
 func (e *expansion) needsNigari(m *tree.Module) bool {
 	if _, known := e.needs[m]; !known {
-		e.needs[m] = len(m.Flags) > 0
+		e.needs[m] = len(m.Flags) > 0 || constrainsNigari(m)
 		for _, child := range m.Children {
 			e.needs[m] = e.needs[m] || e.needsNigari(child)
 		}

@@ -28,15 +28,17 @@ func (c functionCall) matrix() []editor.Edit {
 	for i, name := range sorted.Keys(dimensions) {
 		hint := name
 		if !hclsyntax.ValidIdentifier(name) {
-			hint = fmt.Sprint("dimension", i)
+			hint = unique(fmt.Sprint("dimension", i), func(hint string) bool { return dimensions[hint] != nil })
 		}
 		label, items := c.fresh(hint+"_label"), c.fresh(hint+"_values")
-		loops = append(loops, fmt.Sprintf("[\nfor %s, %s in %s : ", label, items, c.labelled(c.write(dimensions[name]), c.u.shape(c.Part(dimensions[name])))))
+		labelled := c.labelled(c.write(dimensions[name]), c.u.shape(c.Part(dimensions[name])))
+		loops = append(loops, fmt.Sprintf("[\nfor %s, %s in %s : ", label, items, labelled))
 		keys = append(keys, strings.TrimSuffix(term.Quote(name + "=")[1:], `"`)+"${"+label+"}")
 		values = append(values, term.Key(name)+" = "+items+"[0]")
 	}
 	comments := c.CommentsOutside(slices.Collect(maps.Values(dimensions)))
-	return c.replace("{\n" + commented(comments, fmt.Sprintf("for %[1]s in flatten(%[2]s{\nkey = \"%[3]s\"\nvalue = { %[4]s }\n}%[5]s) : %[1]s.key => %[1]s.value\n}",
+	return c.replace("{\n" + commented(comments, fmt.Sprintf(
+		"for %[1]s in flatten(%[2]s{\nkey = \"%[3]s\"\nvalue = { %[4]s }\n}%[5]s) : %[1]s.key => %[1]s.value\n}",
 		c.fresh("combination"), strings.Join(loops, ""), strings.Join(keys, ","), strings.Join(values, ", "), strings.Repeat("\n]", len(loops)))))
 }
 
@@ -54,13 +56,16 @@ func (c functionCall) labelled(dimension string, shape term.Shape) string {
 }
 
 // anyMatrix is for dimensions whose names are not in the source. setproduct wants two lists at least.
+// The values are read from a copy without the marks of the dimensions, which belong on the result as a whole.
 func (c functionCall) anyMatrix(dimensions string) string {
 	return fmt.Sprintf(`[
-for dimensions in [{ for name, dimension in merge({}, %s) : name => %s }] : {
+for dimensions in [{ for name, dimension in merge({}, %s) : name => %s }] : [
+for unmarked in [{ for name, dimension in %s : name => %s }] : {
 for labels in setproduct([""], [for dimension in dimensions : keys(dimension)]...) :
 join(",", [for i, name in keys(dimensions) : "${name}=${labels[i + 1]}"]) => {
-for i, name in keys(dimensions) : name => dimensions[name][labels[i + 1]][0]
+for i, name in keys(unmarked) : name => unmarked[name][%s][0]
 }
 }
-][0]`, dimensions, c.labelled("dimension", term.Shape{}))
+][0]
+][0]`, dimensions, c.labelled("dimension", term.Shape{}), term.Holds("dimensions"), term.Holds("dimension"), term.Holds("labels[i + 1]"))
 }

@@ -1,19 +1,24 @@
 package expand
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	nested "nigari/configs/block"
-	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/experiments"
 	"nigari/internal/sorted"
 )
+
+// Stock wants a rule to name its variable, and to read nothing that is made from that variable. A rule on a
+// merged value does, since the merge is a local. Such a rule takes the first of two forms that it can:
+//
+//   - It stays in the variable's block, and repeats the locals that it reads (inline.go).
+//   - It becomes the call of a small module, whose own variable has the rule. Whatever reads the value then waits
+//     for that call (gates.go).
 
 // rule is a validation block, with its expressions as plain HCL.
 type rule struct {
@@ -21,15 +26,17 @@ type rule struct {
 	variable           string
 	inherited          *variable // nil if the module declares the variable
 	condition, message string
+
+	// repeated is true for a rule of a lower layer that a test needs in this one too. See [unit.repeatLowerRules].
+	repeated bool
 }
 
-func (r rule) block(kind string) string {
-	return block(kind, "condition = "+r.condition, "error_message = "+r.message)
-}
+// reads returns the objects that the rule reads, which may include its variable.
+func (r rule) reads() []string { return slices.Concat(readBy(r.condition), readBy(r.message)) }
 
 // others returns what the rule reads besides its variable.
 func (r rule) others() []string {
-	return slices.DeleteFunc(slices.Concat(readBy(r.condition), readBy(r.message)), func(name string) bool { return name == "var."+r.variable })
+	return slices.DeleteFunc(r.reads(), func(object string) bool { return object == "var."+r.variable })
 }
 
 func (u *unit) rules() []rule {
@@ -40,12 +47,13 @@ func (u *unit) rules() []rule {
 			own = inherited.Refinement.Rules
 		}
 		for _, r := range own {
-			rules = append(rules, rule{r, name, inherited, u.text(r.Condition), u.text(r.ErrorMessage)})
+			rules = append(rules, rule{Rule: r, variable: name, inherited: inherited, condition: u.text(r.Condition), message: u.text(r.ErrorMessage)})
 		}
 		if inherited != nil && inherited.mayComputeNull() {
 			rules = append(rules, rule{
-				nested.Rule{DeclRange: inherited.layer.Find(steps.NotNull).Range}, name, inherited,
-				term.Holds(inherited.read() + " != null"), term.Quote("The variable " + name + " is required, and its default came out null."),
+				Rule: nested.Rule{DeclRange: inherited.layer.Find(steps.NotNull).Range}, variable: name, inherited: inherited,
+				condition: term.Holds(inherited.read() + " != null"),
+				message:   term.Quote("The variable " + name + " is required, and its default came out null."),
 			})
 		}
 	}
@@ -60,118 +68,162 @@ func (v *variable) mayComputeNull() bool {
 		(below == nil || below.Default.IsNull())
 }
 
-// placeRules keeps each rule that stock accepts, and makes preconditions of the rest.
-// Stock wants a rule to name its variable, and to read nothing that is made from it.
-func (u *unit) placeRules() {
-	rules := u.rules()
-	if len(rules) == 0 {
+// placeRules gives each rule a form that stock accepts, and makes the module's objects wait for it as they do in Nigari.
+func (u *unit) placeRules(tests []*testRun) {
+	rules, expected := u.rules(), expectedToFail(tests)
+	if len(rules)+len(expected) == 0 {
 		return
 	}
 	u.checkEarlyRules(rules)
-	all := u.allNeeds()
-	cyclic := all
-	if !u.enables(experiments.VariableValidationCrossref) {
-		cyclic = u.valueNeeds() // Any other cycle would be one here too.
-	}
-	withEveryRule := maps.Clone(cyclic)
-	for _, r := range rules {
-		withEveryRule["var."+r.variable] = append(withEveryRule["var."+r.variable], r.others()...)
-	}
-	var moved []rule
-	suspect := map[string]bool{} // so that rules far from any cycle cost no search
-	for _, r := range rules {
-		self, others := "var."+r.variable, r.others()
-		if !slices.Contains(readBy(r.condition), self) || withEveryRule.leadsToCycle(self, suspect) && cyclic.closure(others)[self] {
-			moved = append(moved, r)
-			continue
-		}
-		cyclic[self] = append(cyclic[self], others...)
-		all[self] = cyclic[self]
-		if r.inherited != nil {
-			r.inherited.rules = append(r.inherited.rules, "\n"+r.block("validation"))
-		}
+	for _, name := range sorted.Keys(expected) {
+		rules = append(rules, u.repeatLowerRules(name)...)
 	}
 
-	hosts, candidates := map[*hcl.Block][]string{}, u.possibleHosts()
-	for _, r := range moved {
-		if r.inherited == nil {
-			for _, declared := range u.declarations("variable", r.variable) {
-				u.fileOf(declared).RemoveNested(declared, "validation", func(rng hcl.Range) bool {
-					return rng.Filename == r.Condition.Range().Filename && rng.ContainsOffset(r.Condition.Range().Start.Byte)
-				})
+	// Without the flag Nigari has stock's graph, so only the generated values can close a cycle.
+	values, crossref := u.valueNeeds(), u.enables(experiments.VariableValidationCrossref)
+	graph := u.valueNeeds()
+	if crossref {
+		for _, r := range rules {
+			u.waits[ruleReads] = append(u.waits[ruleReads], r.reads()...) // so that the outputs among them are looked up
+		}
+		graph = u.allNeeds()
+		delete(u.waits, ruleReads)
+		delete(graph, ruleReads)
+	}
+	var gates []gate
+	for _, r := range rules {
+		self := "var." + r.variable
+		var protected []string
+		if crossref && !r.repeated {
+			protected = graph.variablesBehind(r.others())
+		}
+		plain, ok := u.inTermsOfVariables(r, values, expected[r.variable])
+		switch {
+		case ok && !graph.closure(plain.others())[self]:
+			u.keepRule(r, plain)
+			graph[self] = append(graph[self], plain.others()...)
+			u.waits[self] = append(u.waits[self], plain.others()...)
+			if protected = slices.DeleteFunc(protected, func(object string) bool { return object == self }); len(protected) > 0 {
+				gates = append(gates, gate{r.DeclRange, self, protected})
+			}
+		case r.repeated:
+			u.beyondTests[r.variable] = lowerRuleReason
+		default:
+			passed := u.moveRuleToModule(r, values)
+			graph[passed], u.waits[passed] = r.reads(), r.reads()
+			gates = append(gates, gate{r.DeclRange, passed, append(protected, self)})
+		}
+	}
+	u.closeGates(gates, graph, crossref)
+}
+
+// ruleReads is the address of no object. It stands for all the rules while they have no place yet.
+const ruleReads = "rules"
+
+// variablesBehind returns the variables that objects are made from, other than by way of a managed resource or a rule.
+func (n needs) variablesBehind(objects []string) []string {
+	var variables []string
+	seen := map[string]bool{}
+	for queue := slices.Clone(objects); len(queue) > 0; queue = queue[1:] {
+		object := queue[0]
+		if seen[object] {
+			continue
+		}
+		seen[object] = true
+		switch root, _, _ := strings.Cut(object, "."); root {
+		case "var":
+			variables = append(variables, object)
+		case "local", "data", "ephemeral", "module":
+			queue = append(queue, n[object]...)
+		}
+	}
+	return variables
+}
+
+// keepRule leaves a rule with its variable, in the form plain.
+func (u *unit) keepRule(r, plain rule) {
+	if r.inherited != nil {
+		var notes []string
+		if r.repeated {
+			notes = append(notes, comment("A module below has this rule too. It is repeated so that a test can expect it to fail."))
+		}
+		if plain.condition != r.condition {
+			notes = append(notes, comment("A rule cannot read a local that is made from its variable, so it works the value out again."))
+		}
+		validation := block("validation", "condition = "+plain.condition, "error_message = "+plain.message)
+		r.inherited.rules = append(r.inherited.rules, "\n"+commented(notes, validation))
+		return
+	}
+	f := u.file(r.Condition.Range().Filename)
+	if plain.condition != r.condition {
+		f.SetExpression(r.Condition, plain.condition)
+	}
+	if plain.message != r.message {
+		f.SetExpression(r.ErrorMessage, plain.message)
+	}
+}
+
+// ruleCall is the call of a generated module that checks one rule.
+type ruleCall struct {
+	rule
+	name      string
+	ephemeral bool // its condition may be
+}
+
+// moveRuleToModule returns the output that has a value once the rule has passed.
+func (u *unit) moveRuleToModule(r rule, values needs) string {
+	if r.inherited == nil {
+		for _, declared := range u.declarations("variable", r.variable) {
+			u.fileOf(declared).RemoveNested(declared, "validation", func(rng hcl.Range) bool {
+				return rng.Filename == r.Condition.Range().Filename && rng.ContainsOffset(r.Condition.Range().Start.Byte)
+			})
+		}
+	}
+	if u.mayBeEphemeral(readBy(r.message), values) {
+		r.message = "coalesce(ephemeralasnull(" + r.message + "), " + term.Quote("The value of "+r.variable+" is not valid.") + ")"
+	}
+	call := &ruleCall{r, u.claim("module", r.variable+"_rule"), u.mayBeEphemeral(readBy(r.condition), values)}
+	u.ruleCalls = append(u.ruleCalls, call)
+	u.beyondTests[r.variable] = "one of its rules is checked in module." + call.name + ", where expect_failures cannot name it"
+	return "module." + call.name + ".passed"
+}
+
+// mayBeEphemeral reports whether one of the objects is ephemeral, or is a value made from one that is.
+func (u *unit) mayBeEphemeral(objects []string, values needs) bool {
+	for object := range values.closure(objects) {
+		parts := strings.Split(object, ".")
+		switch {
+		case parts[0] == "ephemeral", parts[0] == "var" && u.Variables[parts[1]] != nil && u.Variables[parts[1]].Ephemeral:
+			return true
+		case parts[0] == "module" && u.Children[parts[1]] != nil:
+			for _, o := range u.Children[parts[1]].Outputs {
+				if o.Ephemeral {
+					return true
+				}
 			}
 		}
-		u.movedRules = append(u.movedRules, r.variable)
-		var place string
-		if host := u.hostOf(r, candidates, all); host != nil {
-			hosts[host], place = append(hosts[host], r.block("precondition")), addressOfBlock(host)
-		} else {
-			o := u.checkingOutput()
-			o.lines, place = append(o.lines, "\n"+r.block("precondition")), "output."+o.name
-		}
-		u.e.warn(r.DeclRange, "Rule becomes a precondition",
-			"Stock refuses a rule that reads something made from its own variable, or does not name that variable, as this one would in plain HCL. It is now a precondition of %s.\n\n"+
-				"That refuses the same values, but later: not at validate, not under a -target that leaves it out, and, for a value known only at apply, perhaps after other objects have used it.", place)
 	}
-	for _, host := range candidates {
-		if len(hosts[host]) == 0 {
-			continue
-		}
-		into, text := host, strings.Join(hosts[host], "\n\n")
-		if lifecycle := editor.Nested(host.Body, "lifecycle"); len(lifecycle) > 0 {
-			into = lifecycle[0]
-		} else if host.Type == "resource" {
-			text = block("lifecycle", text)
-		}
-		u.fileOf(host).Append(into, text)
-	}
+	return false
 }
 
-// possibleHosts returns the resources and outputs that are in native syntax, and not overridden, by a file or a wrapper.
-func (u *unit) possibleHosts() hcl.Blocks {
-	blocks, declared := u.e.blocks(u.Module), map[string]int{}
-	for _, block := range blocks {
-		declared[addressOfBlock(block)]++
-	}
-	for address := range u.ownAdditions() {
-		declared[address]++
-	}
-	return slices.DeleteFunc(blocks, func(b *hcl.Block) bool {
-		return b.Type != "resource" && b.Type != "output" || declared[addressOfBlock(b)] > 1 || u.fileOf(b).IsJSON()
-	})
-}
-
-// hostOf returns one of the blocks to hold a precondition, or nil.
-//
-// The best is a resource that always exists and needs all that the rule needs,
-// since the rule then protects it and adds no dependency that could close a cycle.
-func (u *unit) hostOf(r rule, blocks hcl.Blocks, all needs) *hcl.Block {
-	read := all.closure(slices.Concat(readBy(r.condition), readBy(r.message)))
-	for _, block := range blocks.OfType("resource") {
-		own := hcl.Blocks{block}
-		if read[addressOfBlock(block)] || argument(own, "count") != nil || argument(own, "for_each") != nil || argument(editor.Nested(block.Body, "lifecycle"), "enabled") != nil {
-			continue
+// ruleBlocks returns the calls that check rules, and writes the modules that they call.
+func (u *unit) ruleBlocks() []string {
+	var blocks []string
+	for _, call := range u.ruleCalls {
+		name, passed := "rule", "var.condition"
+		condition := settings{"description = " + term.Quote("Whether the rule holds."), "type = bool"}
+		if call.ephemeral {
+			name, passed = "ephemeral_rule", "ephemeralasnull(var.condition)"
+			condition.flags(false, true, "")
 		}
-		has := all.closure(all[addressOfBlock(block)])
-		if !slices.ContainsFunc(slices.Collect(maps.Keys(read)), func(name string) bool { return !has[name] && !strings.HasPrefix(name, "local.") }) {
-			return block
-		}
+		source := u.writeModule("inherited_rules", name, []string{
+			block(`variable "condition"`, append(condition, "\n"+block("validation", "condition = var.condition", "error_message = var.error_message"))...),
+			block(`variable "error_message"`, "description = "+term.Quote("What to say if it does not."), "type = string"),
+			block(`output "passed"`, "description = "+term.Quote("Whatever reads this waits for the rule."), "value = "+passed),
+		})
+		note := comment("A rule of var." + call.variable + ". Its variable's block cannot hold it, so whatever uses the value waits for this call.")
+		blocks = append(blocks, commented([]string{note}, block("module "+term.Quote(call.name),
+			"source = "+term.Quote(source), "condition = "+call.condition, "error_message = "+call.message)))
 	}
-	if outputs := blocks.OfType("output"); len(outputs) > 0 && u.showsAllOutputs() {
-		return outputs[0]
-	}
-	return nil
-}
-
-// checkingOutput returns the generated output that holds preconditions. One of
-// its own delays no other, but is visible to whoever sees all the outputs.
-func (u *unit) checkingOutput() *output {
-	if u.checks == nil && len(u.outputs) > 0 && u.showsAllOutputs() {
-		u.checks = u.outputs[0]
-	}
-	if u.checks == nil {
-		u.checks = &output{name: u.claim("output", "checks"), extra: true, lines: settings{`description = "Always null. It holds the rules that a variable block cannot."`, "value = null"}}
-		u.outputs = append(u.outputs, u.checks)
-	}
-	return u.checks
+	return blocks
 }

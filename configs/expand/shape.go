@@ -20,9 +20,8 @@ func (v *variable) shapeOf(step steps.Step) term.Shape {
 	if !step.Default.IsComputed() {
 		return term.ShapeOf(step.Default.Constant)
 	}
-	key := keyOf(step, v.layer)
-	owner := v.down(key.depth)
-	shape := owner.u.shape(owner.u.expression(owner.layer.Find(key.kind).Default.Expr))
+	owner := v.down(v.depthOf(step))
+	shape := owner.u.shape(owner.u.expression(owner.layer.Find(step.Kind).Default.Expr))
 	shape.Constant = cty.NilVal // It stays an expression, even if it only names a constant.
 	return shape
 }

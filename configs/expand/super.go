@@ -1,33 +1,46 @@
 package expand
 
 import (
-	"cmp"
-	"maps"
 	"slices"
+	"strings"
 
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/lang"
 )
 
-// A computed default belongs to its own module, so a wrapper above that reads it
-// as super gets it through an output. That holds a list of one value. It is empty
-// if a call on the way is disabled, and null if the default fails, which is an
-// error only for whoever needs the value.
+// A computed default belongs to its own module, so a wrapper above that reads it as super needs the
+// wrappers below to *reveal* it, each through an output. That output holds a list of one value. The list
+// is empty if a call on the way is disabled. It is null if the default fails, which is an error only for
+// whoever needs the value.
 
-// stepKey names a default or element default, from a layer at or above its own.
-// Unlike a step, it is the same for every call of a module.
-type stepKey struct {
-	depth int
-	kind  steps.Kind
+// revealKey names a computed default, from a layer at or above its own. Unlike a step, it is the same
+// for every call of a module.
+type revealKey struct {
+	depth int        // how many layers further down it is
+	kind  steps.Kind // Default or ElementDefault
+
+	// withLower is true for the default together with those below it, as in [fold.canTakeTogether].
+	withLower bool
 }
 
-func keyOf(step steps.Step, from *steps.Layer) stepKey {
-	return stepKey{len(from.CallsTo(step.Layer)), step.Kind}
+// revealed is an output that reveals a default.
+type revealed struct {
+	revealKey
+	output string
 }
 
-func (k stepKey) below() stepKey { return stepKey{k.depth - 1, k.kind} }
+// maxRevealed is how many defaults of one variable a wrapper may reveal one by one. Each wrapper above it merges
+// them all again, so this keeps the plain HCL in proportion to the source.
+const maxRevealed = 10
 
+func (v *variable) depthOf(step steps.Step) int { return len(v.layer.CallsTo(step.Layer)) }
+
+func (v *variable) keyOf(step steps.Step) revealKey {
+	return revealKey{depth: v.depthOf(step), kind: step.Kind}
+}
+
+// down returns the variable in the wrapper that is depth layers below.
 func (v *variable) down(depth int) *variable {
 	for range depth {
 		v = v.below
@@ -35,34 +48,92 @@ func (v *variable) down(depth int) *variable {
 	return v
 }
 
-// reveal names the outputs that bring a default up to this layer's caller.
-func (v *variable) reveal(key stepKey) {
-	if v.revealed[key] != "" {
+// askForSuper has the wrappers below reveal the defaults that this layer's super and var.name will read.
+func (v *variable) askForSuper() {
+	visible := v.layer.Revealed()
+	if len(visible) == 0 {
 		return
 	}
-	hint := v.Name + "_default"
-	if key.kind == steps.ElementDefault {
-		hint = v.Name + "_element_default"
-	}
-	if v.revealed[key] = v.u.claim("output", hint); key.depth > 0 {
-		v.below.reveal(key.below())
+	handed := term.Reference("handed", term.Shape{NotNull: v.shapeOf(*v.layer.Find(steps.Default)).NotNull})
+	notNull := v.layer.Find(steps.NotNull) != nil
+	for _, in := range []input{notSet, {Term: handed, nullIsUnset: notNull}} {
+		v.rehearse(v.layer.Below.Steps, visible, in)
 	}
 }
 
+// rehearse runs a fold only to find the defaults that it reads, and has those revealed.
+func (v *variable) rehearse(list, visible []steps.Step, in input) {
+	f := &fold{
+		v: v, visible: visible,
+		w:   &term.Writer{Local: func(hint, _ string) string { return "local.unused" }},
+		own: func(step steps.Step) term.Term { return term.Reference("own", v.shapeOf(step)) },
+		fetch: func(key revealKey) string {
+			v.askToReveal(key)
+			return "revealed"
+		},
+	}
+	f.run(list, in)
+}
+
+// askToReveal gives each wrapper on the way to a default an output for it.
+func (v *variable) askToReveal(key revealKey) {
+	lower := v.below
+	if key.depth--; lower.revealedIn(key) != "" || v.u.e.diags.HasErrors() {
+		return
+	}
+	oneByOne := slices.DeleteFunc(slices.Clone(lower.revealed), func(r revealed) bool { return r.withLower })
+	if !key.withLower && len(oneByOne) == maxRevealed {
+		v.u.e.refuse(v.Refinement.DeclRange, "Too many layers of super",
+			"In plain HCL this layer would have to work out %q from the computed defaults of more than %d layers below it, "+
+				"and so would each layer above. That is the limit.\n\n"+
+				"Write one of these defaults without super, or join some of the wrappers.", v.Name, maxRevealed)
+		return
+	}
+	hint := lower.Name + "_default"
+	if key.kind == steps.ElementDefault {
+		hint = lower.Name + "_element_default"
+	}
+	lower.revealed = append(lower.revealed, revealed{key, lower.u.claim("output", hint)})
+	if key.depth > 0 {
+		lower.askToReveal(key)
+	} else if key.withLower {
+		lower.rehearse(lower.layer.Steps, lower.layer.Below.Steps, notSet)
+	}
+}
+
+// revealedIn returns the name of the output with a default, or "".
+func (v *variable) revealedIn(key revealKey) string {
+	if i := slices.IndexFunc(v.revealed, func(r revealed) bool { return r.revealKey == key }); i >= 0 {
+		return v.revealed[i].output
+	}
+	return ""
+}
+
+// writeRevealed adds the outputs that the wrappers above have asked for.
 func (v *variable) writeRevealed() {
-	for _, key := range slices.SortedFunc(maps.Keys(v.revealed), func(a, b stepKey) int { return cmp.Or(a.depth-b.depth, int(a.kind-b.kind)) }) {
-		var value string
-		if key.depth > 0 {
-			value = v.fromBelow(key)
-		} else {
-			text := v.computed(*v.layer.Find(key.kind))
-			value = term.Succeeds(text) + " ? [" + text + "] : null"
+	for _, r := range v.revealed {
+		o := &output{
+			name: r.output, value: v.revealedList(r.revealKey), extra: true,
+			description: "For a wrapper of this module: a default of " + v.Name + ", in a list of one.",
 		}
-		o := &output{name: v.revealed[key], extra: true}
-		o.lines = settings{"description = " + term.Quote("For a wrapper of this module: a default of "+v.Name+", in a list of one."), "value = " + value}
-		o.lines.flags(false, v.Ephemeral && v.down(key.depth).mayBeEphemeral(key.kind), "")
+		o.more.flags(false, v.Ephemeral && v.down(r.depth).mayBeEphemeral(r.kind), "")
 		v.u.outputs = append(v.u.outputs, o)
 	}
+}
+
+func (v *variable) revealedList(key revealKey) string {
+	if key.depth > 0 {
+		return v.fetch(key)
+	}
+	f := v.newFold()
+	f.visible, f.own = v.layer.Below.Steps, v.ownDefaultAsWritten
+	value := v.writer.Lazily(func() term.Term {
+		if key.withLower {
+			return f.run(v.layer.Steps, notSet).Term
+		}
+		return f.own(*v.layer.Find(key.kind))
+	})
+	return term.Succeeds(value.Text) + " ? [" + value.Text + "] : null"
 }
 
 // mayBeEphemeral reports whether one of this layer's defaults may read an ephemeral value.
@@ -73,53 +144,48 @@ func (v *variable) mayBeEphemeral(kind steps.Kind) bool {
 		return false
 	}
 	v.u.e.warn(step.Range, "Terraform may lack this feature",
-		"This default reaches the wrapper above through an ephemeral output. Some releases of Terraform refuse that unless the value is ephemeral too.")
+		"This default reaches the wrapper above through an ephemeral output. "+
+			"Some releases of Terraform refuse that unless the value is ephemeral too.")
 	return true
 }
 
-// fromBelow returns the list that the base reveals.
-func (v *variable) fromBelow(key stepKey) string {
-	output := v.Call.String() + "." + v.below.revealed[key.below()]
-	if v.u.switched(v.Call.Name) == nil {
+// fetch returns an expression for the list in which the base reveals a default.
+func (v *variable) fetch(key revealKey) string {
+	key.depth--
+	output := v.Call.String() + "." + v.below.revealedIn(key)
+	if v.u.enabledArgument(v.Call.Name) == nil {
 		return output
 	}
 	none := term.Expression("[]", term.Shape{})
 	return v.writer.Choose(term.Succeeds(output), term.Just(term.Fallible(output, term.Shape{})), term.Just(none)).Text
 }
 
-// mayBeDisabled reports whether a call on the way to a step has lifecycle { enabled }.
-func (v *variable) mayBeDisabled(key stepKey) bool {
-	return key.depth > 0 && (v.u.switched(v.Call.Name) != nil || v.below.mayBeDisabled(key.below()))
+// mayBeDisabled reports whether one of the next depth calls down the chain has lifecycle { enabled }.
+func (v *variable) mayBeDisabled(depth int) bool {
+	return depth > 0 && (v.u.enabledArgument(v.Call.Name) != nil || v.below != nil && v.below.mayBeDisabled(depth-1))
 }
 
-func (v *variable) revealedValue(step steps.Step) term.Term {
-	key := keyOf(step, v.layer)
-	if !v.mayBeDisabled(key) {
-		return term.Fallible(v.fromBelow(key)+"[0]", v.shapeOf(step))
-	}
-	return term.Fallible("[for values in ["+v.fromBelow(key)+"] : length(values) == 0 ? null : values[0]][0]", term.Shape{})
-}
-
-// super returns the default that the variable would have without this layer's.
+// super returns the default that the variable would have without this layer's, as an operand.
 func (v *variable) super() string {
 	w, below := &v.writer, v.layer.Below
 	return w.Lazily(func() term.Term {
-		f := &fold{w: w, value: v.valueOf}
-		value := f.run(below.Steps, input{Term: term.Null, nullIsUnset: true}).Term
-		if nearest := below.NearestDefault(); f.hidden {
+		f := v.newFold()
+		value := f.run(below.Steps, notSet).Term
+		if f.hidden {
 			value = term.Null
-		} else if key := keyOf(*nearest, v.layer); nearest.Default.IsComputed() && v.mayBeDisabled(key) {
-			value = w.Choose("length("+v.fromBelow(key)+") == 0", term.Just(term.Null), term.Just(value))
+		} else if len(f.disabled) > 0 {
+			value = w.Choose("("+strings.Join(f.disabled, " || ")+")", term.Just(term.Null), term.Just(value))
 		}
 
-		var result term.Term
-		if ty := below.Type; value.IsConstant() || !below.TakesCollections() || lang.Partial(ty).Equals(ty) || value.Completes(ty) {
-			result = v.convert(ty, below.TypeDefaults, value, true)
-		} else {
-			result = v.convert(lang.Partial(ty), below.TypeDefaults, value, true)
+		ty := below.Type
+		if !value.IsConstant() && below.TakesCollections() && !value.Completes(ty) {
+			ty = lang.Partial(ty)
 			v.u.e.warn(v.layer.Find(steps.Default).Default.Super.SourceRange(), "super is not checked for required attributes",
-				"The default below is computed and merged, so it may lack an attribute that the type of %q requires. In the expanded module super then holds null for it, where Nigari would refuse a value that still lacks it.\n\nTo avoid that, write every required attribute out in that default.", v.Name)
+				"The default below is computed and merged, so it may lack an attribute that the type of %q requires. "+
+					"In the expanded module super then holds null for it, where Nigari would refuse a value that still lacks it.\n\n"+
+					"To avoid that, write every required attribute out in that default.", v.Name)
 		}
+		result := v.convert(ty, below.TypeDefaults, value, true)
 		if v.Sensitive {
 			return term.Expression("sensitive("+result.Text+")", term.Shape{})
 		}

@@ -28,10 +28,9 @@ func (c functionCall) template() []editor.Edit {
 	if inlined, ok := c.inlineTemplate(vars); ok {
 		return c.replace(inlined)
 	}
-	if !c.checkTemplate() {
-		// Stock refuses a key that is no name, which template ignores.
-		key, value := c.fresh("name"), c.fresh("value")
-		vars = "{ for " + key + ", " + value + " in " + vars + " : " + key + " => " + value + " if can(regex(" + term.Quote(`^[\pL_][\pL\pN_-]*$`) + ", " + key + ")) }"
+	key, value := c.fresh("name"), c.fresh("value")
+	if keep := c.checkTemplate(key); keep != "" {
+		vars = "{ for " + key + ", " + value + " in " + vars + " : " + key + " => " + value + " if " + keep + " }"
 	}
 	if file, ok := c.Args[0].(*hclsyntax.FunctionCallExpr); ok && file.Name == "file" && len(file.Args) == 1 && !file.ExpandFinal && !c.ExpandFinal {
 		return c.replace("templatefile(" + c.write(file.Args[0]) + ", " + vars + ")")
@@ -51,7 +50,8 @@ func (c functionCall) refuseLoneReturn() {
 	if val, parsed := c.readTemplate(false); parsed != nil {
 		if text, _ := val.Unmark(); afterLoneReturn.MatchString(text.AsString()) {
 			c.u.e.refuse(c.Range(), "Template has a lone carriage return",
-				"Stock does not render what follows a carriage return without a line feed. Pass that character in vars, or end the lines with line feeds.")
+				"Stock does not render what follows a carriage return without a line feed. "+
+					"Pass that character in vars, or end the lines with line feeds.")
 		}
 	}
 }
@@ -79,7 +79,9 @@ func (c functionCall) inlineTemplate(vars string) (string, bool) {
 	}
 	if len(callsIn(c.u.resolve(c.Part(c.Args[0])).Node)) > 0 {
 		c.u.e.warn(c.Range(), "Template is written into the module",
-			"The template calls a provider's function, which stock's templatefile and templatestring cannot. Its text now stands in place of this call, so a change to its file in the expanded module has no effect. Change the source, and expand again.")
+			"The template calls a provider's function, which stock's templatefile and templatestring cannot. "+
+				"Its text now stands in place of this call, so a change to its file in the expanded module has no effect. "+
+				"Change the source, and expand again.")
 	}
 	return "[for " + name + " in [" + vars + "] : " + editor.QuoteTemplate(editor.Splice([]byte(text), 0, len(text), edits)) + "][0]", true
 }
@@ -93,48 +95,69 @@ func callsExperiment(call *hclsyntax.FunctionCallExpr) bool {
 	return ours
 }
 
-// checkTemplate reports what stock's functions would do differently. It returns
-// whether the keys of vars are sure to be names.
-func (c functionCall) checkTemplate() bool {
-	var names map[string]term.Shape
+// checkTemplate reports what stock's functions would do differently. It returns the condition on the key
+// of an entry of vars under which they should get that entry, or "" if they should get all.
+//
+// Unlike template, they refuse a key that is no name, and take the mark of a value that the text does not read.
+func (c functionCall) checkTemplate(key string) string {
+	var given map[string]term.Shape
 	var parsed hclsyntax.Expression
 	if !c.ExpandFinal {
-		names = c.u.shape(c.Part(c.Args[1])).Attributes
+		given = c.u.shape(c.Part(c.Args[1])).Attributes
 		_, parsed = c.readTemplate(false)
 	}
-	if parsed != nil {
-		c.refuseCalls(parsed, callsExperiment)
-		c.refuseCalls(parsed, callsProvider)
-	}
-	if parsed != nil && names != nil {
-		c.checkNames(parsed, names)
-		if _, lone := parsed.(*hclsyntax.TemplateWrapExpr); lone {
-			c.u.e.warn(c.Range(), "Template may give no string",
-				"The template is one interpolation, so here and on stock its result has that value's type. Terraform's templatestring makes a string of it, or fails. For Terraform, use the value itself.")
-		}
-	} else {
+	if parsed == nil || given == nil {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
-			"This becomes templatestring or templatefile, which nearly always give the same text or fail. Unlike template, they fail if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. They do not render what follows a lone carriage return. "+
-				"They may also take the mark of a sensitive value that the text does not read, and Terraform's want a string as the result.")
+			"This becomes templatestring or templatefile, which nearly always give the same text or fail. Unlike template, they fail "+
+				"if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. "+
+				"They do not render what follows a lone carriage return. They may also take the mark of a sensitive value that the text "+
+				"does not read, and Terraform's want a string as the result.")
 	}
-	return names != nil && !slices.ContainsFunc(sorted.Keys(names), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
+	onlyNames := given != nil && !slices.ContainsFunc(sorted.Keys(given), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
+	if parsed == nil && onlyNames {
+		return ""
+	}
+	if parsed == nil {
+		return "can(regex(" + term.Quote(`^[\pL_][\pL\pN_-]*$`) + ", " + key + "))"
+	}
+
+	c.refuseCalls(parsed, callsExperiment)
+	c.refuseCalls(parsed, callsProvider)
+	if _, lone := parsed.(*hclsyntax.TemplateWrapExpr); lone && given != nil {
+		c.u.e.warn(c.Range(), "Template may give no string",
+			"The template is one interpolation, so here and on stock its result has that value's type. "+
+				"Terraform's templatestring makes a string of it, or fails. For Terraform, use the value itself.")
+	}
+	if given != nil && c.checkNames(parsed, given) && onlyNames {
+		return ""
+	}
+	read := map[string]bool{}
+	for _, traversal := range parsed.Variables() {
+		read[term.Quote(traversal.RootName())] = true
+	}
+	return "contains([" + strings.Join(sorted.Keys(read), ", ") + "], " + key + ")"
 }
 
-func (c functionCall) checkNames(parsed hclsyntax.Expression, names map[string]term.Shape) {
-	unread := maps.Clone(names)
+// checkNames compares the names that a template reads with those that it is given.
+// It reports whether it reads each one that may be sensitive.
+func (c functionCall) checkNames(parsed hclsyntax.Expression, given map[string]term.Shape) bool {
+	unread := maps.Clone(given)
 	for _, traversal := range parsed.Variables() {
-		if _, given := names[traversal.RootName()]; !given {
+		if _, ok := given[traversal.RootName()]; !ok {
 			c.u.e.refuse(c.Range(), "Template reads a name that vars lacks",
-				"Line %d of the template reads a name that is not among the vars. Stock refuses that even inside try or can. Add the name to vars, if need be as null.", traversal.SourceRange().Start.Line)
-			return
+				"Line %d of the template reads a name that is not among the vars. Stock refuses that even inside try or can. "+
+					"Add the name to vars, if need be as null.", traversal.SourceRange().Start.Line)
+			return false
 		}
 		delete(unread, traversal.RootName())
 	}
 	maps.DeleteFunc(unread, func(_ string, shape term.Shape) bool { return shape.IsConstant() })
 	if len(unread) > 0 {
 		c.u.e.warn(c.Range(), "Template is given a value that it does not read",
-			"If the value for %q is sensitive, templatefile and templatestring may mark their result, where template does not. Remove it from vars.", sorted.Keys(unread)[0])
+			"The plain HCL leaves %q out of vars, since a sensitive value there would make the result of templatefile or "+
+				"templatestring sensitive. If the template comes to read it, expand again. Otherwise remove it from vars.", sorted.Keys(unread)[0])
 	}
+	return len(unread) == 0
 }
 
 // checkStockTemplate looks at a call of templatefile or templatestring, whose
@@ -153,7 +176,8 @@ func (c functionCall) refuseCalls(parsed hclsyntax.Expression, lacking func(*hcl
 	for _, call := range callsIn(parsed) {
 		if lacking(call) {
 			c.u.e.refuse(c.Range(), "Template calls a function that stock lacks",
-				"Line %d of the template calls %s, and this command does not rewrite that call. Make it outside the template and pass its result in, or write templatestring for template.", call.NameRange.Start.Line, call.Name)
+				"Line %d of the template calls %s, and this command does not rewrite that call. "+
+					"Make it outside the template and pass its result in, or write templatestring for template.", call.NameRange.Start.Line, call.Name)
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"nigari/configs/expand/folder"
 	"nigari/configs/expand/internal/editor"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/source"
 	"nigari/configs/tree"
 )
 
@@ -31,19 +32,37 @@ type unit struct {
 
 	variables []*variable // the inherited ones, in the order of their bases
 	byName    map[string]*variable
-	comments  map[*inherit.Call]map[[2]string][]string
-	whole     map[string]hcl.Range // see wholeReads
+	comments  map[*inherit.Call]map[[2]string][]string // those in each inherits block, as [editor.File.Comments] gives them
+	whole     map[string]hcl.Range                     // see wholeReads
+	index     *source.Module                           // for finding secrets; nil until that is needed
 
-	taken      map[string]bool              // generated names, such as local.tags
-	locals     []editor.Argument            // generated
-	localFor   map[string]string            // their references, by their text
-	arguments  map[string][]editor.Argument // generated, by call
-	helpers    []*helper
+	// These are what the module gains.
+	taken      map[string]bool // the names, such as local.tags
+	locals     []*local
+	localFor   map[string]string            // the references to those, by their text
+	arguments  map[string][]editor.Argument // by call
+	converters []*converter
+	ruleCalls  []*ruleCall
 	outputs    []*output
-	checks     *output     // the one with preconditions, if any
-	movedRules []string    // the variables whose rules those were
-	moves      []move      // generated
-	written    folder.Tree // the files that are changed or new, by their path in the folder
+	moves      []move
+
+	// removed are the top-level blocks that the plain HCL lacks.
+	removed map[*hcl.Block]bool
+
+	// waits are the edges that rules add to the module's graph, and gated are the gates that each use waits for.
+	waits needs
+	gated map[use][]string
+
+	// graph is the result of allNeeds, kept for the module's callers once the module is expanded.
+	graph needs
+
+	// readByTests are the generated locals that the tests read.
+	readByTests []string
+
+	// beyondTests says, for a variable, why expect_failures does not cover all of its rules in plain HCL.
+	beyondTests map[string]string
+
+	written folder.Tree // the files that are changed or new, by their path in the folder
 }
 
 func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions []addition) *unit {
@@ -51,32 +70,21 @@ func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions 
 		Module: m, e: e, real: real, from: from, additions: additions, files: map[string]*editor.File{}, pinned: map[hcl.Range]bool{},
 		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
 		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]editor.Argument{}, written: folder.Tree{},
+		removed: map[*hcl.Block]bool{}, waits: needs{}, gated: map[use][]string{}, beyondTests: map[string]string{},
 	}
 }
 
 func (u *unit) expand() {
 	u.editLifecycles() // first, so that it wins over a rewrite of the same expression
 	if len(u.Flags) > 0 {
-		for _, v := range u.variables {
-			v.declare()
-		}
-		for _, f := range u.Files {
-			u.file(f.Name).Rewrite(u.rewrite)
-		}
-		for _, v := range u.variables {
-			v.handDown()
-		}
-		u.spreadArguments()
-		u.forwardOutputs()
-		u.placeRules()
-		u.removeFlags()
-		u.checkStaticUses()
-		u.checkTests()
+		u.expandExperiments()
 	}
+	u.removeFlags()
 	u.editCalls()
 	u.checkWholeReads()
 	u.checkPortability()
 
+	u.generate("inherited_providers", u.providerBlocks())
 	u.generate("inherited_variables", u.variableBlocks())
 	u.generate("inherited_values", u.valueBlocks())
 	u.generate("inherited_outputs", u.outputBlocks())
@@ -85,6 +93,34 @@ func (u *unit) expand() {
 		u.generate("inherited_moves", u.movedBlocks())
 	}
 	u.writeEditedFiles()
+}
+
+// expandExperiments replaces all that the module's flags allow.
+func (u *unit) expandExperiments() {
+	for _, v := range u.variables {
+		v.declare()
+	}
+	// How an expression is finally rewritten depends on the rules, and where those go depends on which values
+	// the module reads. So the first pass, whose edits are not kept, only has those values generated.
+	for _, f := range u.Files {
+		u.file(f.Name).Unedited().Rewrite(u.rewrite)
+	}
+	for _, v := range u.variables {
+		v.handDown()
+	}
+	u.spreadArguments()
+	u.forwardOutputs()
+	u.checkStaticUses()
+	runs := u.rewriteTests()
+	u.placeRules(runs)
+	for _, f := range u.Files {
+		u.file(f.Name).Rewrite(u.rewrite)
+	}
+	u.dropUnread()
+	for _, v := range u.variables {
+		v.checkDepth()
+	}
+	u.checkTests(runs)
 }
 
 func (u *unit) file(name string) *editor.File {
@@ -130,19 +166,10 @@ func (u *unit) claim(kind, hint string) string {
 		return u.taken[kind+"."+name] || map[string]bool{
 			"var": u.Variables[name] != nil, "local": u.Locals[name] != nil,
 			"output": u.Outputs[name] != nil, "module": u.Children[name] != nil,
-		}[kind]
+		}[kind] || kind == "module" && slices.Contains(u.e.knownObjects(u.Module), "module."+name)
 	})
 	u.taken[kind+"."+name] = true
 	return name
-}
-
-// local returns the reference to a local value with this text.
-func (u *unit) local(hint, text string) string {
-	if u.localFor[text] == "" {
-		name := u.claim("local", hint)
-		u.localFor[text], u.locals = "local."+name, append(u.locals, editor.Argument{Name: name, Value: text})
-	}
-	return u.localFor[text]
 }
 
 // block writes a block from the lines of its body.

@@ -1,8 +1,6 @@
 package expand
 
 import (
-	"slices"
-
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/lang"
@@ -37,29 +35,29 @@ func (v *variable) handed() term.Term {
 
 // read returns what the wrapper's own var.name becomes: the effective value.
 func (v *variable) read() string {
-	if v.view != "" {
-		return v.view
+	if v.effective != "" {
+		return v.effective
 	}
-	v.view = v.given().Text
+	v.effective = v.given().Text
 	value, hidden := v.afterOwnSteps(func(f *fold, in input) term.Term {
 		return f.run(v.layer.Below.Steps, in).Term
 	})
-	if value.Text == v.view && v.declared.whole {
-		return v.view
+	if value.Text == v.effective && v.declared.hasFullType {
+		return v.effective
 	}
 	ty := v.Type
 	if hidden && v.layer.Find(steps.Narrow) == nil {
 		ty = lang.Partial(ty) // What is hidden may supply the attributes that the value lacks.
 	}
-	v.view = v.named("effective", v.keepSensitive(v.convert(ty, v.TypeDefaults, value, false))).Text
-	return v.view
+	v.effective = v.named("effective", v.keepSensitive(v.convert(ty, v.TypeDefaults, value, false))).Text
+	return v.effective
 }
 
 // afterOwnSteps runs the layer's own steps and then finish, for each way in which
 // the variable can be set. It reports whether something hidden lies under the result.
 func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term, bool) {
 	w := &v.writer
-	f := &fold{w: w, value: v.valueOf}
+	f := v.newFold()
 	from := func(in input) term.Term {
 		in = f.run(v.layer.Own(), in)
 		return w.Let("", in.Term, func(t term.Term) term.Term {
@@ -74,13 +72,14 @@ func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term
 		return w.Choose(condition, func() term.Term { return result(true) }, func() term.Term { return result(false) })
 	}
 	set := func() term.Term {
-		return either(v.settles(), func(takesSuper bool) term.Term {
+		return either(v.takesSuperWhen(), func(takesSuper bool) term.Term {
 			if takesSuper {
-				return from(input{Term: term.Null, nullIsUnset: true})
+				return from(notSet)
 			}
-			return either(reference(v.settledSwitch), func(settled bool) term.Term {
-				return either(reference(v.mergeSwitch), func(merging bool) term.Term {
-					return from(input{Term: v.given(), nullIsUnset: merging || v.declared.nullIsUnset, merging: merging, settled: settled})
+			return either(switchValue(v.skipSwitch), func(skip bool) term.Term {
+				return either(switchValue(v.mergeSwitch), func(merging bool) term.Term {
+					nullIsUnset := merging || v.declared.nullIsUnset
+					return from(input{Term: v.given(), nullIsUnset: nullIsUnset, merging: merging, hasElementDefaults: skip})
 				})
 			})
 		})
@@ -88,77 +87,83 @@ func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term
 	var result term.Term
 	if v.declared.usesUnset() {
 		result = w.Choose(term.Holds(v.given().Text+" == "+term.Literal(unset)), func() term.Term {
-			return from(input{Term: term.Null, nullIsUnset: true})
+			return from(notSet)
 		}, set)
 	} else {
 		result = set()
 	}
-	if w.TooDeep {
-		step := firstOf(v.layer.Steps, steps.Merge, steps.ElementDefault)
-		at := v.Call.DeclRange
-		if step != nil {
-			at = step.Range
-		}
-		v.u.e.warn(at, "Merge is expanded to a fixed depth",
-			"Neither the type of %q nor the text of its computed default says how deep their maps go, and plain HCL has no recursion. The expanded module merges %d levels, and fails the plan if both values go deeper.\n\nTo avoid that, give the variable a type without any, or write the default's maps out.", v.Name, term.MaxDepth)
-	}
-	return result, f.hidden
+	return result, f.hidden || len(f.disabled) > 0
 }
 
-// reference returns var.name, or "" for a switch that the variable does not have.
-func reference(name string) string {
+// checkDepth reports the merges that plain HCL cannot follow to their end.
+func (v *variable) checkDepth() {
+	at := v.Call.DeclRange
+	if step := firstOf(v.layer.Steps, steps.Merge, steps.ElementDefault); step != nil {
+		at = step.Range
+	}
+	switch {
+	case v.writer.TooManyLevels:
+		v.u.e.refuse(at, "Merge is too deep",
+			"The objects and maps of %q are merged through more than %d levels, which is the limit for plain HCL.\n\n"+
+				"Give a default for fewer levels and write it out, or flatten the type.", v.Name, term.MaxLevels)
+	case v.writer.TooDeep:
+		v.u.e.warn(at, "Merge is expanded to a fixed depth",
+			"Neither the type of %q nor the text of its computed default says how deep their maps go, and plain HCL has no recursion. "+
+				"The expanded module merges %d levels, and fails the plan if both values go deeper.\n\n"+
+				"To avoid that, give the variable a type without any, or write the default's maps out.", v.Name, term.MaxDepth)
+	}
+}
+
+// switchValue returns var.name, or "" for a switch that the variable does not have.
+func switchValue(name string) string {
 	if name == "" {
 		return ""
 	}
 	return "var." + name
 }
 
-// keepSensitive restores the mark of the variable as a whole, which a merge with null loses.
+// keepSensitive makes a result sensitive as a whole if the variable is declared so, and the result may have lost that.
 func (v *variable) keepSensitive(t term.Term) term.Term {
-	given := v.given().Text
-	switch {
-	case t.Text == given || v.Type.IsPrimitiveType():
-		return t
-	case v.Sensitive:
-		return term.Expression("sensitive("+t.Text+")", term.Shape{})
-	case !v.marked:
+	if !v.Sensitive || t.Text == v.given().Text || v.Type.IsPrimitiveType() {
 		return t
 	}
-	t = v.named("unmarked", t)
-	return term.Expression("["+t.Text+", sensitive("+t.Text+")][issensitive("+given+") ? 1 : 0]", term.Shape{})
+	return term.Expression("sensitive("+t.Text+")", term.Shape{})
 }
 
-// valueOf returns a step's default, if this layer can see it.
-func (v *variable) valueOf(step steps.Step) (term.Term, bool) {
-	switch {
-	case !step.Default.IsComputed():
-		return term.Constant(step.Default.Constant), true
-	case step.Layer != v.layer:
-		if !slices.ContainsFunc(v.layer.Revealed(), func(s steps.Step) bool { return s.Default == step.Default }) {
-			return term.Term{}, false
-		}
-		return v.revealedValue(step), true
-	}
+// newFold returns a fold that sees what this layer does.
+func (v *variable) newFold() *fold {
+	return &fold{v: v, w: &v.writer, own: v.ownDefault, visible: v.layer.Revealed(), fetch: v.fetch}
+}
 
+// ownDefaultAsWritten returns one of the layer's computed defaults, whether or not the caller's value needs it.
+func (v *variable) ownDefaultAsWritten(step steps.Step) term.Term {
+	if step.Kind == steps.Default && v.layer.Find(steps.Merge) != nil {
+		return v.ownDefault(step) // Every value needs it.
+	}
+	return term.Expression(v.computed(step), v.shapeOf(step))
+}
+
+// ownDefault returns one of the layer's computed defaults, for use with the caller's value.
+func (v *variable) ownDefault(step steps.Step) term.Term {
 	// A computed default is evaluated only when it is needed.
 	text, shape, isNull := v.computed(step), v.shapeOf(step), term.Holds(v.given().Text+" == null")
 	if v.u.isPlainReference(step.Default.Expr) && !step.Default.UsesSuper() {
-		return term.Fallible(text, shape), true
+		return term.Fallible(text, shape)
 	}
 	switch {
 	case step.Kind == steps.ElementDefault && v.declared.usesUnset():
 		text = term.Holds(v.given().Text+" == null || "+v.given().Text+" == "+term.Literal(unset)) + " ? null : " + text
 		fallthrough
 	case step.Kind == steps.ElementDefault && v.given().NotNull:
-		return term.Reference(v.writer.Local("element", text), shape), true
+		return term.Reference(v.writer.Local("element", text), shape)
 	case step.Kind == steps.ElementDefault:
-		return term.Reference(v.writer.Local("element", isNull+" ? null : "+text), shape), true
+		return term.Reference(v.writer.Local("element", isNull+" ? null : "+text), shape)
 	case v.layer.Find(steps.Merge) != nil:
-		return term.Reference(v.writer.Local("default", text), shape), true
+		return term.Reference(v.writer.Local("default", text), shape)
 	case v.mergeSwitch != "":
-		return term.Reference(v.writer.Local("default", "var."+v.mergeSwitch+" || "+isNull+" ? "+text+" : null"), shape), true
+		return term.Reference(v.writer.Local("default", "var."+v.mergeSwitch+" || "+isNull+" ? "+text+" : null"), shape)
 	}
-	return term.Expression(text, shape), true
+	return term.Expression(text, shape)
 }
 
 // computed returns the text of one of the layer's own computed defaults, as an operand.

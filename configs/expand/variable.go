@@ -2,6 +2,7 @@ package expand
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
 	"nigari/configs/steps"
+	"nigari/configs/twin"
 	"nigari/internal/sorted"
 )
 
@@ -21,16 +23,20 @@ type variable struct {
 	layer *steps.Layer
 	below *variable // nil if the base declares it
 
-	// These are for the wrappers above, which in Nigari hand down more than a value.
-	mergeSwitch   string             // a variable that says that a merge is under way
-	settledSwitch string             // one that says that the element defaults are in the value already
-	marked        bool               // one of them makes the variable sensitive
-	revealed      map[stepKey]string // outputs with the computed defaults that super reads
+	// In Nigari a wrapper hands down more than a value. Where a wrapper above needs that, the module gains
+	// a bool variable for it, a *switch*. Each of these is that variable's name, or "".
+	//
+	// mergeSwitch says that the value is to be merged over the default, and not to replace it.
+	// skipSwitch says that the value has its element defaults already.
+	mergeSwitch, skipSwitch string
 
-	declared declaration
-	rules    []string // the validation blocks that stay
-	view     string   // what var.name becomes, once something reads it
-	writer   term.Writer
+	// revealed are the outputs through which a wrapper above reads computed defaults as super.
+	revealed []revealed
+
+	declared  declaration
+	rules     []string // the validation blocks of the generated variable block
+	effective string   // the reference that replaces var.name in the module, once something has read it
+	writer    term.Writer
 }
 
 // inherit lists the unit's inherited variables.
@@ -47,44 +53,60 @@ func (u *unit) inherit() {
 			if inherited == nil {
 				continue
 			}
-			v := &variable{Variable: inherited, u: u, layer: inherited.Layer(), revealed: map[stepKey]string{}}
+			v := &variable{Variable: inherited, u: u, layer: inherited.Layer()}
 			if base := u.called[c.Name]; base != nil {
 				v.below = base.byName[name]
 			}
-			v.writer.Local = func(hint, text string) string { return u.local(strings.TrimSuffix(v.Name+"_"+hint, "_"), text) }
+			for _, expr := range v.Refinement.Computed() {
+				for _, traversal := range expr.Variables() {
+					v.writer.Reserved = append(v.writer.Reserved, traversal.RootName())
+				}
+			}
+			v.writer.Local = v.local
 			u.variables, u.byName[v.Name] = append(u.variables, v), v
 		}
-		slices.SortStableFunc(u.variables[first:], func(a, b *variable) int { return inSourceOrder(a.DeclRange, b.DeclRange) })
+		slices.SortStableFunc(u.variables[first:], func(a, b *variable) int {
+			return cmp.Or(b.declaredAt()-a.declaredAt(), inSourceOrder(a.DeclRange, b.DeclRange))
+		})
 	}
 }
 
+// declaredAt returns how many layers below the variable block is.
+func (v *variable) declaredAt() int {
+	depth := 0
+	for lower := v.Variable; lower.Base != nil; lower = lower.Base {
+		depth++
+	}
+	return depth
+}
+
+// inSourceOrder compares two places in one module. The order depends neither on the working directory, nor on
+// whether a file has become a .nigari.hcl source yet.
 func inSourceOrder(a, b hcl.Range) int {
-	return cmp.Or(cmp.Compare(a.Filename, b.Filename), a.Start.Byte-b.Start.Byte)
+	name := func(at hcl.Range) string { return twin.Of(filepath.Base(at.Filename)) }
+	return cmp.Or(cmp.Compare(name(a), name(b)), a.Start.Byte-b.Start.Byte)
 }
 
 // askBelow tells the wrappers below what this one needs of them.
 func (v *variable) askBelow() {
 	v.passMergeDown(false)
-	for upper := v; v.settledWhen() != "" && upper.handsDownSettled(); upper = upper.below {
-		if lower := upper.below; lower.settledSwitch == "" {
-			lower.settledSwitch = lower.u.claim("var", lower.Name+"_settled")
+	for upper := v; v.skipsElementDefaultsWhen() != "" && upper.tellsBelowToSkip(); upper = upper.below {
+		if lower := upper.below; lower.skipSwitch == "" {
+			lower.skipSwitch = lower.u.claim("var", lower.Name+"_settled")
 		}
 	}
-	for lower := v.below; v.Sensitive && lower != nil; lower = lower.below {
-		lower.marked = true
-	}
-	for _, step := range v.layer.Revealed() {
-		v.below.reveal(keyOf(step, v.layer.Below))
-	}
+	v.askForSuper()
 }
 
 // isAsked reports whether a wrapper above has made this module's plain HCL differ from what it would be alone.
 func (u *unit) isAsked() bool {
 	return slices.ContainsFunc(u.variables, func(v *variable) bool {
-		return v.mergeSwitch != "" || v.settledSwitch != "" || v.marked && !v.Sensitive || len(v.revealed) > 0
+		return v.mergeSwitch != "" || v.skipSwitch != "" || len(v.revealed) > 0
 	})
 }
 
+// passMergeDown gives a merge switch to each wrapper below that has to be told of a merge.
+// merging says whether one is under way when the value reaches this layer.
 func (v *variable) passMergeDown(merging bool) {
 	if v.leavesMergeToBelow(merging) {
 		if v.below.mergeSwitch == "" {
@@ -125,29 +147,30 @@ func (v *variable) leavesMergeToBelow(merging bool) bool {
 	return firstOf(v.layer.Below.Steps, steps.Default, steps.ElementDefault) != nil
 }
 
-// settledWhen returns the condition under which this layer makes its value skip the element defaults below.
-func (v *variable) settledWhen() string {
+// skipsElementDefaultsWhen returns the condition under which this layer makes its value skip the element defaults below, or "".
+func (v *variable) skipsElementDefaultsWhen() string {
 	if v.layer.Find(steps.Narrow) != nil {
 		return "true"
 	}
-	return v.settles()
+	return v.takesSuperWhen()
 }
 
-// settles returns the condition under which default = super takes over, if the
-// layer says that and there are element defaults below for it to skip.
-func (v *variable) settles() string {
+// takesSuperWhen returns the condition under which default = super supplies the value. It is "" unless
+// the layer has that default, and there are element defaults below for it to skip.
+func (v *variable) takesSuperWhen() string {
 	if own := v.layer.Find(steps.Default); own == nil || !own.Default.IsJustSuper() || firstOf(v.layer.Below.Steps, steps.ElementDefault) == nil {
 		return ""
 	}
 	return term.Holds(v.given().Text + " == null")
 }
 
-// handsDownSettled reports whether the wrapper below has to be told of such a value.
-func (v *variable) handsDownSettled() bool {
+// tellsBelowToSkip reports whether the wrapper below has to be told that a value is to skip its element defaults.
+func (v *variable) tellsBelowToSkip() bool {
 	resets := v.layer.Find(steps.Transform) != nil || v.layer.Find(steps.Narrow) != nil && v.layer.Blind() != nil
 	return !resets && firstOf(v.layer.Below.Steps, steps.ElementDefault) != nil
 }
 
+// firstOf returns the first step of one of the kinds, or nil.
 func firstOf(list []steps.Step, kinds ...steps.Kind) *steps.Step {
 	if i := slices.IndexFunc(list, func(step steps.Step) bool { return slices.Contains(kinds, step.Kind) }); i >= 0 {
 		return &list[i]
@@ -177,17 +200,19 @@ func (v *variable) handDown() {
 	case v.mergeSwitch != "" && v.leavesMergeToBelow(true):
 		add(v.below.mergeSwitch, "var."+v.mergeSwitch)
 	}
-	if conditions := slices.DeleteFunc([]string{v.settledWhen(), reference(v.settledSwitch)}, func(c string) bool { return c == "" }); len(conditions) > 0 && v.handsDownSettled() {
-		add(v.below.settledSwitch, strings.Join(conditions, " || "))
+	conditions := slices.DeleteFunc([]string{v.skipsElementDefaultsWhen(), switchValue(v.skipSwitch)}, func(c string) bool { return c == "" })
+	if len(conditions) > 0 && v.tellsBelowToSkip() {
+		add(v.below.skipSwitch, strings.Join(conditions, " || "))
 	}
 	v.writeRevealed()
 	if v.Deprecated != "" && v.Base.Deprecated != "" {
 		v.u.e.warn(v.Call.DeclRange, "Deprecated variable is always set",
-			"Plain HCL cannot leave an argument out, so the expanded module always passes %q to %s, which may warn of it although no caller set it. To avoid that, add it to except_variables.", v.Base.Name, v.Call)
+			"Plain HCL cannot leave an argument out, so the expanded module always passes %q to %s, "+
+				"which may warn of it although no caller set it. To avoid that, add it to except_variables.", v.Base.Name, v.Call)
 	}
 }
 
 // named returns a reference to a term, which goes into a local if need be.
-func (v *variable) named(hint string, t term.Term) term.Term {
-	return v.writer.Let(hint, t, func(t term.Term) term.Term { return t })
+func (v *variable) named(role string, t term.Term) term.Term {
+	return v.writer.Let(role, t, func(t term.Term) term.Term { return t })
 }

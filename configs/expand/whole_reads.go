@@ -67,18 +67,6 @@ func onlyAttributesOf(name string, expr hcl.Expression) bool {
 	return len(uses) > 0 && !slices.ContainsFunc(uses, func(t hcl.Traversal) bool { return len(t) == 1 })
 }
 
-// showsAllOutputs reports whether one more output of this module would be seen.
-func (u *unit) showsAllOutputs() bool {
-	return u.isRoot || slices.ContainsFunc(u.e.units, func(caller *unit) bool {
-		for name, called := range caller.called {
-			if called == u && caller.wholeReads()[name].Filename != "" {
-				return true
-			}
-		}
-		return false
-	})
-}
-
 // checkWholeReads refuses a reference whose value a generated output would change.
 func (u *unit) checkWholeReads() {
 	for _, name := range sorted.Keys(u.called) {
@@ -88,7 +76,8 @@ func (u *unit) checkWholeReads() {
 		outputs := u.called[name].outputs
 		if i := slices.IndexFunc(outputs, func(o *output) bool { return o.extra }); i >= 0 && u.wholeReads()[name].Filename != "" {
 			u.e.refuse(u.wholeReads()[name], "Module gains an output",
-				"This reads all the outputs of module.%s as one value. In plain HCL that module needs one more, %q, for super or for its rules, so the value would differ. Name the outputs that you need.", name, outputs[i].name)
+				"This reads all the outputs of module.%s as one value. In plain HCL that module needs one more, %q, for super, so the "+
+					"value would differ. Name the outputs that you need.", name, outputs[i].name)
 		}
 	}
 }

@@ -1,0 +1,97 @@
+package expand
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"nigari/configs/expand/internal/editor"
+	"nigari/experiments"
+)
+
+// plainForms says, for the flag of each function that Nigari adds, what replaces a call of it. A test
+// fails if one of [experiments.Functions] has no row.
+var plainForms = map[experiments.Keyword]func(functionCall) []editor.Edit{
+	experiments.TemplateFunction: functionCall.template,
+	experiments.MatrixFunction:   functionCall.matrix,
+}
+
+// rewriteCalls adds, to the edits of an expression's references, those that replace its calls of Nigari's functions.
+func (u *unit) rewriteCalls(e editor.Expression, edits []editor.Edit) []editor.Edit {
+	for _, call := range slices.Backward(callsIn(e.Node)) { // so that each comes after those in its arguments
+		c, name := functionCall{u, e.Part(call), call, edits}, strings.TrimPrefix(call.Name, "core::")
+		switch flag, ours := experiments.ForFunction(name); {
+		case ours && u.enables(flag):
+			edits = append(edits, plainForms[flag](c)...)
+		case ours:
+			u.e.refuse(c.Range(), "Experiment not enabled",
+				"The function %s is an experiment, which this module has not opted in to. %s", name, flag.HowToEnable())
+		case name == "templatefile" || name == "templatestring":
+			c.checkStockTemplate()
+		}
+	}
+	return edits
+}
+
+// callsIn returns the function calls in an expression, each before those in its arguments.
+func callsIn(expr hclsyntax.Expression) []*hclsyntax.FunctionCallExpr {
+	var calls []*hclsyntax.FunctionCallExpr
+	_ = hclsyntax.VisitAll(expr, func(node hclsyntax.Node) hcl.Diagnostics {
+		if call, ok := node.(*hclsyntax.FunctionCallExpr); ok {
+			calls = append(calls, call)
+		}
+		return nil
+	})
+	return calls
+}
+
+// functionCall is a call of a function, with the edits so far.
+type functionCall struct {
+	u *unit
+	editor.Expression
+	*hclsyntax.FunctionCallExpr
+	edits []editor.Edit
+}
+
+func (c functionCall) Range() hcl.Range { return c.Expression.Range() }
+
+// write returns a part of the call, with the edits inside it made.
+func (c functionCall) write(node hclsyntax.Expression) string {
+	rng := node.Range()
+	return c.Part(node).Operand(slices.DeleteFunc(slices.Clone(c.edits), func(edit editor.Edit) bool {
+		return edit.Start < rng.Start.Byte || edit.End > rng.End.Byte
+	}))
+}
+
+// arguments returns the call's arguments, or nil after reporting a wrong number.
+func (c functionCall) arguments(count int) []string {
+	var texts []string
+	for _, arg := range c.Args {
+		texts = append(texts, c.write(arg))
+	}
+	if c.ExpandFinal {
+		list := texts[len(texts)-1]
+		texts = texts[:len(texts)-1]
+		for _, index := range []string{"[0]", "[1]"}[:max(count-len(texts), 0)] {
+			texts = append(texts, list+index)
+		}
+	}
+	if len(texts) != count {
+		c.u.e.refuse(c.Range(), "Wrong number of arguments", "The function %s takes %d. Correct the call.", c.Name, count)
+		return nil
+	}
+	return texts
+}
+
+func (c functionCall) replace(text string) []editor.Edit {
+	return []editor.Edit{editor.Replace(c.FunctionCallExpr.Range(), text)}
+}
+
+// fresh returns a name for a for expression to declare, which hides none that the call reads.
+func (c functionCall) fresh(hint string) string {
+	return unique(hint, func(name string) bool {
+		return slices.ContainsFunc(c.Variables(), func(t hcl.Traversal) bool { return t.RootName() == name })
+	})
+}

@@ -1,0 +1,280 @@
+package expand
+
+import (
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclparse"
+	"github.com/zclconf/go-cty/cty"
+
+	nested "nigari/configs/block"
+	"nigari/configs/expand/internal/editor"
+	"nigari/configs/inherit"
+	"nigari/configs/internal/traverse"
+	"nigari/configs/steps"
+	"nigari/configs/tree"
+	"nigari/experiments"
+	"nigari/internal/sorted"
+)
+
+// A test that passes on the source should pass on the plain HCL. Its assertions are rewritten like the module's
+// own expressions, and the rules that it expects to fail are put where expect_failures can name them.
+// A run for which that is not enough gets a warning.
+
+// testRun is a run block.
+type testRun struct {
+	*hcl.Block
+	module    string   // the source of its module block, or "" if it tests the module that the file belongs to
+	expected  []string // the variables in its expect_failures
+	overrides []string // the calls that it, or its file, replaces with override_module
+}
+
+var (
+	testFileSchema = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "run", LabelNames: []string{"name"}}}}
+	runSchema      = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "expect_failures"}}}
+)
+
+// rewriteTests writes the plain form of each test file that needs one, and returns the runs of all.
+func (u *unit) rewriteTests() []*testRun {
+	var all []*testRun
+	for _, name := range u.testFiles() {
+		parser := hclparse.NewParser()
+		read := parser.ParseHCLFile
+		if strings.HasSuffix(name, ".json") {
+			read = parser.ParseJSONFile
+		}
+		parsed, diags := read(name)
+		if diags.HasErrors() {
+			continue // It fails on the source too.
+		}
+		runs, elsewhere := runsIn(parsed.Body), map[string]bool{}
+		for _, run := range runs {
+			elsewhere[run.Labels[0]] = run.module != ""
+		}
+		f := editor.Open(name, parsed)
+		f.Rewrite(func(e editor.Expression) []editor.Edit {
+			inRun := len(e.Path) > 2 && e.Path[0] == "run"
+			switch {
+			case inRun && elsewhere[e.Path[1]]:
+				return nil
+			case inRun && e.Path[2] == "assert":
+				return u.rewriteAssertion(e)
+			}
+			return u.rewriteTestCalls(e, nil)
+		})
+		if f.Changed() {
+			u.replace(name, f.Bytes())
+		}
+		all = append(all, runs...)
+	}
+	return all
+}
+
+func runsIn(file hcl.Body) []*testRun {
+	content, _, _ := file.PartialContent(testFileSchema)
+	var runs []*testRun
+	for _, block := range content.Blocks {
+		run := &testRun{Block: block}
+		if attr := argument(editor.Nested(block.Body, "module"), "source"); attr != nil {
+			if val, _ := attr.Expr.Value(nil); val.Type() == cty.String && val.IsKnown() && !val.IsNull() && path.Clean(val.AsString()) != "." {
+				run.module = val.AsString()
+			}
+		}
+		if body, _, _ := block.Body.PartialContent(runSchema); body.Attributes["expect_failures"] != nil {
+			items, _ := hcl.ExprList(body.Attributes["expect_failures"].Expr)
+			run.expected = namesAfter("var", items)
+		}
+		for _, override := range slices.Concat(editor.Nested(file, "override_module"), editor.Nested(block.Body, "override_module")) {
+			if target := editor.Attributes(override.Body)["target"]; target != nil {
+				run.overrides = append(run.overrides, namesAfter("module", []hcl.Expression{target.Expr})...)
+			}
+		}
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+// namesAfter returns NAME for each expression that is a reference to root.NAME.
+func namesAfter(root string, exprs []hcl.Expression) []string {
+	var names []string
+	for _, expr := range exprs {
+		if traversal, diags := hcl.AbsTraversalForExpr(expr); !diags.HasErrors() && traverse.NameAfter(root, traversal) != "" {
+			names = append(names, traverse.NameAfter(root, traversal))
+		}
+	}
+	return names
+}
+
+// rewriteAssertion makes var.name the effective value. That takes a local, since stock shows a test the variable as it was given.
+func (u *unit) rewriteAssertion(e editor.Expression) []editor.Edit {
+	var edits []editor.Edit
+	for _, traversal := range e.Node.Variables() {
+		v := u.byName[traverse.NameAfter("var", traversal)]
+		if v == nil || !isAttribute(traversal[1]) {
+			continue
+		}
+		effective := v.read()
+		if effective == v.given().Text && v.Type.IsPrimitiveType() && v.declared.nullable {
+			continue
+		}
+		if !strings.HasPrefix(effective, "local.") {
+			effective = v.local("effective", effective)
+		}
+		u.readByTests = append(u.readByTests, effective)
+		edits = append(edits, editor.Replace(traversal[:2].SourceRange(), effective))
+	}
+	return u.rewriteTestCalls(e, edits)
+}
+
+// rewriteTestCalls is [unit.rewriteCalls], but leaves a call of a function that the module has not switched on to fail in the test.
+func (u *unit) rewriteTestCalls(e editor.Expression, edits []editor.Edit) []editor.Edit {
+	for _, call := range callsIn(e.Node) {
+		if flag, ours := experiments.ForFunction(call.Name); ours && !u.enables(flag) {
+			return edits
+		}
+	}
+	return u.rewriteCalls(e, edits)
+}
+
+// expectedToFail returns the variables of the module itself that some run expects to fail.
+func expectedToFail(runs []*testRun) map[string]bool {
+	names := map[string]bool{}
+	for _, run := range runs {
+		for _, name := range run.expected {
+			if run.module == "" {
+				names[name] = true
+			}
+		}
+	}
+	return names
+}
+
+const lowerRuleReason = "a module below has a rule for it that this one cannot repeat, and expect_failures cannot name that module's variable"
+
+// repeatLowerRules returns the rules that the layers below have for an inherited variable, in this module's terms.
+// In Nigari, expect_failures = [var.name] covers them. On stock it covers only those in the variable's own block.
+func (u *unit) repeatLowerRules(name string) []rule {
+	v := u.byName[name]
+	if v == nil {
+		return nil
+	}
+	var rules []rule
+	var calls []*inherit.Call
+	m, alwaysCalled := u.Module, true
+	for lower := v.Variable; lower.Base != nil; {
+		alwaysCalled = alwaysCalled && !lower.Call.Repeated && u.e.enabledArgument(m, lower.Call.Name) == nil
+		calls, m, lower = append(calls, lower.Call), m.Children[lower.Call.Name], lower.Base
+		own := lower.Rules
+		if lower.Base != nil {
+			own = lower.Refinement.Rules
+		}
+		for _, r := range own {
+			if repeated, ok := u.inOwnTerms(r, m, calls); ok && alwaysCalled {
+				repeated.variable, repeated.inherited = name, v
+				rules = append(rules, repeated)
+			} else {
+				u.beyondTests[name] = lowerRuleReason
+			}
+		}
+	}
+	return rules
+}
+
+// inOwnTerms rewrites a rule of the module m, to which calls lead. It reports false unless the rule
+// reads only variables that this module has with the same value.
+func (u *unit) inOwnTerms(r nested.Rule, m *tree.Module, calls []*inherit.Call) (rule, bool) {
+	ok := true
+	write := func(expr hcl.Expression) string {
+		e := u.e.file(m, expr.Range().Filename).Expression(expr)
+		ok = ok && !slices.ContainsFunc(callsIn(e.Node), callsExperiment) && !slices.ContainsFunc(callsIn(e.Node), callsProvider)
+		var edits []editor.Edit
+		for _, traversal := range e.Node.Variables() {
+			name := traverse.NameAfter("var", traversal)
+			i := slices.IndexFunc(u.variables, func(v *variable) bool { return v.arrivesAs(name, calls) })
+			if ok = ok && i >= 0; ok {
+				edits = append(edits, editor.Replace(traversal[:2].SourceRange(), u.variables[i].read()))
+			}
+		}
+		return e.Write(edits)
+	}
+	result := rule{Rule: r, condition: write(r.Condition), message: write(r.ErrorMessage), repeated: true}
+	return result, ok
+}
+
+// arrivesAs reports whether the module at the end of calls has this variable's effective value as var.name.
+func (v *variable) arrivesAs(name string, calls []*inherit.Call) bool {
+	lower := v.Variable
+	for _, call := range calls {
+		if lower.Call != call || lower.Layer().Find(steps.Transform) != nil {
+			return false
+		}
+		lower = lower.Base
+	}
+	return lower.Name == name && v.layer.Blind() == nil
+}
+
+// checkTests warns of each run that may pass on the source and fail on the plain HCL.
+func (u *unit) checkTests(runs []*testRun) {
+	for _, run := range runs {
+		if reason := u.whyRunMayFail(run); reason != "" {
+			u.e.general(hcl.DiagWarning, "Test may need changes", "The run "+quoted(run.Labels[0])+" in "+run.DefRange.Filename+
+				" may fail on the plain HCL: "+reason+". Keep it in a file that only Nigari runs, or change it.")
+		}
+	}
+}
+
+func quoted(name string) string { return `"` + name + `"` }
+
+func (u *unit) whyRunMayFail(run *testRun) string {
+	if run.module != "" {
+		return u.whyOtherModuleMayFail(run)
+	}
+	for _, name := range run.expected {
+		if reason := u.beyondTests[name]; reason != "" {
+			return "it expects var." + name + " to fail, but " + reason
+		}
+		waitsFor := u.waits.closure(u.waits["var."+name])
+		if i := slices.IndexFunc(run.expected, func(other string) bool { return other != name && waitsFor["var."+other] }); i >= 0 {
+			return "it expects both var." + run.expected[i] + " and var." + name + " to fail, and stock stops at the first"
+		}
+	}
+	for _, v := range u.variables {
+		if slices.Contains(run.overrides, v.Call.Name) && len(v.layer.Revealed()) > 0 {
+			return "it overrides " + v.Call.String() + ", whose outputs bring the super of var." + v.Name
+		}
+	}
+	return ""
+}
+
+// whyOtherModuleMayFail is for a run with a module block. Such a run is not rewritten.
+func (u *unit) whyOtherModuleMayFail(run *testRun) string {
+	dir := filepath.Join(u.real, run.module)
+	i := slices.IndexFunc(u.e.units, func(other *unit) bool { return other.real == dir })
+	if i < 0 {
+		files, _ := filepath.Glob(filepath.Join(dir, "*"))
+		for _, name := range files {
+			if text, _ := os.ReadFile(name); configurationFile.MatchString(name) && optIn.Match(text) {
+				return "it tests " + run.module + ", which uses experiments and is not expanded"
+			}
+		}
+		return ""
+	}
+	other, names := u.e.units[i], map[string]bool{}
+	for _, assert := range editor.Nested(run.Body, "assert") {
+		for _, expr := range editor.Expressions(assert) {
+			for _, traversal := range expr.Variables() {
+				names[traverse.NameAfter("var", traversal)] = true
+			}
+		}
+	}
+	for _, name := range slices.Concat(sorted.Keys(names), run.expected) {
+		if other.byName[name] != nil || other.Variables[name] != nil && other.enables(experiments.VariableValidationCrossref) {
+			return "it names var." + name + " of " + run.module + ", which is another variable in plain HCL"
+		}
+	}
+	return ""
+}
