@@ -92,9 +92,10 @@ func (g generator) asJSON(expr string) string {
 }
 
 var (
-	punctuation  = regexp.MustCompile(`["{}\[\](),=:\n]`)
-	misspellable = regexp.MustCompile(`\b(password|default|variables?|locals|module|inherits|from|source|run)\b`)
-	settingLine  = regexp.MustCompile(`(?m)^.*(password|default|pw) = .*\n|"(password|default|pw)": "([^"\\]|\\.)*"`)
+	punctuation     = regexp.MustCompile(`["{}\[\](),=:\n]`)
+	misspellable    = regexp.MustCompile(`\b(password|default|variables?|locals|module|inherits|from|source|run)\b`)
+	readOfTheSecret = regexp.MustCompile(`"\$\{local\.pw\}"|= (local\.pw|each\.value)`)
+	settingLine     = regexp.MustCompile(`(?m)^.*(password|default|pw) = .*\n|"(password|default|pw)": "([^"\\]|\\.)*"`)
 )
 
 // damaged makes one of the mistakes that people make in a file.
@@ -154,7 +155,11 @@ func TestNoOutputHoldsASecret(t *testing.T) {
 			if strings.HasSuffix(place.file, ".json") {
 				value = g.asJSON(value)
 			}
-			text := g.damaged(strings.ReplaceAll(place.text, "VALUE", value))
+			whole := strings.ReplaceAll(place.text, "VALUE", value)
+			text := g.damaged(whole)
+			if readOfTheSecret.MatchString(text) != readOfTheSecret.MatchString(whole) {
+				text = whole // A local or for_each that no argument reads is no secret.
+			}
 			args := append(strings.Fields(oneOf(g, place.commands)), g.pick("-json", "-no-color"))
 			if place.file == "" {
 				args = append(args, "-var", g.pick(text, text, strings.Replace(text, "=", g.pick(" =", ":", " "), 1)))

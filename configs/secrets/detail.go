@@ -35,7 +35,7 @@ func (l *Ledger) Detail(diag *hcl.Diagnostic, files Files, isSecret func(cty.Val
 	case frame != nil && (l.Touches(subject) || l.readsSecret(diag, isSecret)):
 		met := wordsOf(append(argumentsOf(diag), l.literals(source, subject)...))
 		return frame[1] + met.blankReason(frame[2]) + "."
-	case l.isUnsuitableSecret(diag.Detail):
+	case l.isUnsuitableSecret(diag.Detail) || l.isUnsuitableOverride(diag):
 		return blankQuoted(diag.Detail, func(string) bool { return false })
 	case !l.Touches(subject):
 		return diag.Detail
@@ -65,6 +65,17 @@ func (l *Ledger) isUnsuitableSecret(detail string) bool {
 	}
 	line, _ := strconv.Atoi(match[2])
 	return l.HoldsSecrets() || l.SharesLine(hcl.Range{Filename: match[1], Start: hcl.Pos{Line: line}, End: hcl.Pos{Line: line}})
+}
+
+// isUnsuitableOverride is the same for OpenTofu's errors about an override file's
+// default or type, in a module with a secret. They point at the variable block too.
+func (l *Ledger) isUnsuitableOverride(diag *hcl.Diagnostic) bool {
+	if diag.Summary != "Invalid default value for variable" || !strings.Contains(strings.ToLower(diag.Detail), "overrid") {
+		return false
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.hasInModule(diag.Subject.Filename, Secret)
 }
 
 var (

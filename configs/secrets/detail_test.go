@@ -2,6 +2,7 @@ package secrets
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
@@ -78,6 +79,23 @@ func TestAReferenceIsShownOnlyIfItMeansSomething(t *testing.T) {
 		l.Record(Secret, f.attributes["key"].Expr)
 		if got := f.shown(&l, "key"); got != want {
 			t.Errorf("%s: got %s", text, got)
+		}
+	}
+}
+
+// These errors of OpenTofu's point at a variable block, and name a key of the value.
+func TestDetailOfAValueOfTheWrongType(t *testing.T) {
+	f := read(t, "other = 1\nkey = { hunter2 = [] }")
+	for summary, detail := range map[string]string{
+		"Invalid value for input variable": "The given value is not suitable for var.key, which is sensitive: " +
+			`element "hunter2": number required. Invalid value defined at main.tf:2,7-23.`,
+		"Invalid default value for variable": `The overridden default value is not compatible: element "hunter2": number required.`,
+	} {
+		diag := &hcl.Diagnostic{Summary: summary, Detail: detail, Subject: f.at("other").Ptr()}
+		for l, want := range map[*Ledger]string{f.ledger(): strings.Replace(detail, "hunter2", placeholder, 1), new(Ledger): detail} {
+			if got := l.Detail(diag, filesOf("", f.name, f.text), cty.Value.IsMarked); got != want {
+				t.Errorf("got %s\nwant %s", got, want)
+			}
 		}
 	}
 }

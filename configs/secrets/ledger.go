@@ -13,6 +13,7 @@
 package secrets
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -158,6 +159,16 @@ func inner[V Verdict | string](files *map[string]map[span]V, filename string) ma
 		(*files)[filename] = map[span]V{}
 	}
 	return (*files)[filename]
+}
+
+// hasInModule reports whether any expression in a file's folder has the verdict. It needs the lock.
+func (l *Ledger) hasInModule(filename string, verdict Verdict) bool {
+	for other, places := range l.places {
+		if filepath.Dir(other) == filepath.Dir(filename) && slices.Contains(slices.Collect(maps.Values(places)), verdict) {
+			return true
+		}
+	}
+	return false
 }
 
 // hidden returns the spans of a file that must not be shown, in no order.

@@ -190,8 +190,10 @@ func (l *Ledger) recordConfiguration(filename string, text []byte, flagged bool)
 	for s := range places {
 		judged[s.start] = true
 	}
-	var behind []entry // locals and for_each, which are secret only if an argument is
-	awaitsCallee, seen := false, map[string]bool{}
+	// Locals and for_each are secret only if an argument that reads them is. That is
+	// not known while any value of the module awaits its verdict.
+	var behind []entry
+	undecided, seen := l.hasInModule(filename, Suspect), map[string]bool{}
 	for _, e := range o.entries {
 		r, key := o.roleOf(e, text), strings.Join(e.path, "\x00")
 		isTwice := seen[key] && (e.path[0] == "locals" && len(e.path) == 2 || slices.Contains(valueArguments, e.path[len(e.path)-1]))
@@ -200,17 +202,17 @@ func (l *Ledger) recordConfiguration(filename string, text []byte, flagged bool)
 		case r == harmless || r == holder && e.nests || written == "true" || written == "false":
 		case o.rejected || r == holder || isTwice && !judged[e.start] || !slices.Contains(valueBlocks, e.path[0]):
 			// A syntax error may have cut sensitive = true off a variable that was judged public.
-			places[e.span(o)] = Secret
+			places[e.span(o)], undecided = Secret, true
 		case !isJSON || !flagged || judged[e.start]:
 			// In native syntax, a mistake elsewhere does not show this line.
 		case e.path[0] == "locals" && len(e.path) == 2 || len(e.path) == 3 && e.path[2] == "for_each":
 			behind = append(behind, e)
 		case e.path[0] == "module" && len(e.path) == 3 && e.path[2] != "inherits" && e.path[2] != "arguments":
-			places[e.span(o)], awaitsCallee = Suspect, true
+			places[e.span(o)], undecided = Suspect, true
 		}
 	}
 	for _, e := range behind {
-		if awaitsCallee {
+		if undecided {
 			places[e.span(o)] = Suspect
 		}
 	}

@@ -59,6 +59,7 @@ func TestRecordText(t *testing.T) {
 		{"main.tf", `variable "v" { type = object({ a = optional(string, "hunter2" })`, `variable "v" { type = *`},
 		{"main.nigari.hcl", `locals { a = "hunter2 }`, `locals { a = *`},
 		{"a.nigaritest.hcl", `run "a" { command = plan }`, asItIs},
+		{"main.tf.json", `{"locals": {"a": "hunter2"}, "modle": 1}`, `{"locals": {"a": *}, "modle": *}`},
 		{"main.tf", `varaible "password" { default = "hunter2" }`, `varaible "password" { default = * }`},
 		{"main.tf", "locals { a = 1 }\nvariable \"v\" { default = 2 }", asItIs},
 		{"main.tf.json", `{"variable": {"v": {"default": [{"a": 1}, {"a": 2}]}}}`, asItIs},
@@ -71,6 +72,18 @@ func TestRecordText(t *testing.T) {
 		}
 		if got := blanked(`variable "password" { sensitive = true }`, c.name, c.text); got != asItIs {
 			t.Errorf("%s with %q, and no flags: got %q", c.name, c.text, got)
+		}
+	}
+}
+
+func TestALocalIsHiddenWhileAnArgumentAwaitsItsVerdict(t *testing.T) {
+	const text = `{"locals": {"a": "hunter2"}}`
+	for verdict, want := range map[Verdict]bool{Suspect: true, Public: false} {
+		var l Ledger
+		l.Record(verdict, read(t, `password = local.a`).attributes["password"].Expr)
+		l.RecordText("locals.tf.json", filesOf(flagged, "locals.tf.json", text))
+		if got := l.Touches(hcl.Range{Filename: "locals.tf.json", End: hcl.Pos{Byte: len(text)}}); got != want {
+			t.Errorf("verdict %d: got %t", verdict, got)
 		}
 	}
 }
