@@ -1,12 +1,14 @@
 package describe
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/function"
 
 	"nigari/configs/inherit"
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/configs/secrets"
 	"nigari/configs/steps"
@@ -19,7 +21,10 @@ import (
 // than the command does.
 func New(m *inherit.Module, files map[string]*hcl.File) (*Interface, error) {
 	root := source.Index(withBases(m))
-	return newDescriber(root, files, nil).describe(root), nil
+	d := newDescriber(root, files, nil)
+	in := d.describe(root)
+	d.addContents(in, root, false)
+	return in, nil
 }
 
 func withBases(m *inherit.Module) *tree.Module {
@@ -39,10 +44,13 @@ type describer struct {
 	secrets   secrets.Ledger
 	memo      steps.Memo
 	readers   map[*source.Module]map[string]*readers
+
+	// reached collects the variables that the current trace leads through.
+	reached []contents.Part
 }
 
 func newDescriber(root *source.Module, files map[string]*hcl.File, functions map[string]function.Function) *describer {
-	d := &describer{files: files, functions: functions, readers: map[*source.Module]map[string]*readers{}}
+	d := &describer{files: files, functions: portable(functions), readers: map[*source.Module]map[string]*readers{}}
 	root.RecordSecrets(&d.secrets)
 	return d
 }
@@ -106,8 +114,8 @@ func (d *describer) variable(p place, v *inherit.Variable, a arrival) *variable 
 		Nullable: v.Nullable,
 		entry:    entry{v.Description, v.Sensitive, v.Ephemeral, v.Deprecated, originOf(v.DeclRange), ""},
 		Const:    p.IsConst(v),
-		Steps:    d.traceFrom(p, v, a),
 	}
+	result.Steps, result.reached = d.traceFrom(p, v, a)
 	for layer := v; layer.Base != nil; layer = layer.Base {
 		result.InheritedFrom = below(result.InheritedFrom, layer.Call.Name)
 		if layer.Refinement.DeclRange.Filename != "" {
@@ -150,12 +158,14 @@ func (d *describer) withheld(m *source.Module, w *inherit.Withheld) *withheld {
 	secret := base.IsSecret(w.Variable)
 	caller.secret, base.secret = secret, secret
 	result := &withheld{Module: w.Path, Type: typeText(w.Variable.Type, w.Variable.TypeDefaults, secret), Origin: originOf(w.Range)}
+	first, arrives := step{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}, arrival{unset: true}
 	if w.Argument == nil {
-		result.Steps = append([]step{{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}}, d.traceFrom(base, w.Variable, arrival{unset: true})...)
 		result.defaulted = d.defaultOf(w.Variable, secret)
-		return result
+	} else {
+		first, arrives = d.expression(caller, fixedStep, w.Variable.Name, w.Argument.Expr), arrival{null: mayBeNull(w.Argument.Expr)}
+		result.Source = first.Source
 	}
-	first := d.expression(caller, fixedStep, w.Variable.Name, w.Argument.Expr)
-	result.Source, result.Steps = first.Source, append([]step{first}, d.traceFrom(base, w.Variable, arrival{null: mayBeNull(w.Argument.Expr)})...)
+	result.Steps, result.reached = d.traceFrom(base, w.Variable, arrives)
+	result.Steps = slices.Insert(result.Steps, 0, first)
 	return result
 }

@@ -32,8 +32,18 @@ Options:
                  to the innermost base. * is any run of characters. This
                  option can be repeated.
 
-  -diff=FILE     List the changes since FILE was written by -json. The exit
-                 status is 0 for none, 2 for some, and 1 for an error.
+  -diff=PATH     List what has changed since the module in the folder PATH, or
+                 since the file PATH was written by -json: first what can
+                 destroy objects or weakens a safeguard. With a folder, both
+                 modules are installed as needed. The exit status is 0 for no
+                 change, 2 for some, and 1 for an error.
+
+  -recursive     With -diff=FOLDER, compare every module in or below this
+                 folder with the one in the same place there.
+
+  -fail-on=LIST  With -diff, exit with 2 only for these, separated by commas:
+                 the risks destroy and weaken, and the impacts breaking, plan,
+                 new and other. All changes are still listed.
 
   -no-origins    Leave out files and lines, so that the output changes only
                  when the interface does.
@@ -50,6 +60,8 @@ type options struct {
 	json, markdown, noOrigins bool
 	names                     patterns
 	diff                      *string // nil if not given
+	recursive                 bool
+	failOn                    failOn
 	path                      []string
 }
 
@@ -62,6 +74,8 @@ func parseOptions(args []string) (options, hcl.Diagnostics) {
 	flags.BoolVar(&o.noOrigins, "no-origins", false, "")
 	flags.Var(&o.names, "name", "")
 	flags.Func("diff", "", func(file string) error { o.diff = &file; return nil })
+	flags.BoolVar(&o.recursive, "recursive", false, "")
+	flags.Func("fail-on", "", o.failOn.add)
 	err := flags.Parse(args)
 	var isAddress bool
 	o.path, isAddress = parseAddress(flags.Arg(0))
@@ -72,7 +86,11 @@ func parseOptions(args []string) (options, hcl.Diagnostics) {
 	case o.json && o.markdown:
 		problem = "Choose one of -json and -markdown."
 	case o.diff != nil && *o.diff == "":
-		problem = "-diff needs the name of a file that -json wrote."
+		problem = "-diff needs the name of a file that -json wrote, or of a module's folder."
+	case o.diff == nil && (o.recursive || o.failOn != nil):
+		problem = "-recursive and -fail-on are options of a comparison. Add -diff=FOLDER."
+	case o.recursive && flags.NArg() > 0:
+		problem = "-recursive compares whole folders, so it takes no module address."
 	case flags.NArg() > 1:
 		problem = "Give at most one module address, after any options."
 	case flags.NArg() == 1 && !isAddress:
@@ -88,64 +106,54 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if diags.HasErrors() {
 		return 1, diags
 	}
-	in, diags := load(host, o.path)
-	if diags.HasErrors() {
-		return 1, diags
-	}
-	earlier := &Interface{}
 	if o.diff != nil {
-		if earlier, diags = read(*o.diff); diags.HasErrors() {
-			return 1, diags
-		}
+		return runDiff(host, o)
 	}
-	if diags = o.names.check(append(in.names(), earlier.names()...)); diags.HasErrors() {
-		return 1, diags
-	}
-
-	var text string
-	var err error
-	status := 0
-	if o.diff == nil {
-		text, err = o.render(in, host.Columns)
-	} else {
-		changes := compare(earlier, in, o.names)
-		if text, err = o.renderChanges(changes, host.Columns); len(changes.Changes) > 0 {
-			status = 2
-		}
-	}
-	if err == nil {
-		_, err = io.WriteString(host.Stdout, text)
-	}
-	if err != nil {
-		return 1, cannotPrint(err)
-	}
-	return status, nil
-}
-
-func load(host tree.Host, path []string) (*Interface, hcl.Diagnostics) {
 	loaded, diags := host.Load(nil)
 	if diags.HasErrors() {
-		return nil, diags
+		return 1, diags
 	}
+	d, m, diags := check(loaded, host, o.path)
+	if diags.HasErrors() {
+		return 1, diags
+	}
+	in := d.describe(m)
+	if diags = o.names.check(in.names()); diags.HasErrors() {
+		return 1, diags
+	}
+	if o.json || len(o.names) > 0 {
+		d.addContents(in, m, false)
+	}
+	text, err := o.render(in, host.Columns)
+	return 0, write(host, text, err)
+}
+
+// check returns the module that a path of calls leads to, unless it has an error that the command can find.
+func check(loaded *tree.Module, host tree.Host, path []string) (*describer, *source.Module, hcl.Diagnostics) {
 	m := source.Index(loaded)
 	d := newDescriber(m, loaded.Sources(), host.Functions)
 	for _, name := range path {
 		if m.Called[name] == nil {
-			return nil, noSuchModule(m.Module, name)
+			return nil, nil, noSuchModule(m.Module, name)
 		}
 		m = m.Called[name].Callee
 	}
-	if diags = m.CheckReferences(); !diags.HasErrors() {
+	diags := m.CheckReferences()
+	if !diags.HasErrors() {
 		diags = d.checkCalls(m)
 	}
-	if diags.HasErrors() {
-		return nil, report.Cap(diags)
-	}
-	return d.describe(m), nil
+	return d, m, report.Cap(diags)
 }
 
-func cannotPrint(err error) hcl.Diagnostics {
-	return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot print the interface", Detail: err.Error()}}
+// write prints the result of rendering, unless that has failed.
+func write(host tree.Host, text string, err error) hcl.Diagnostics {
+	if err == nil {
+		_, err = io.WriteString(host.Stdout, text)
+	}
+	if err != nil {
+		return hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot print the interface", Detail: err.Error()}}
+	}
+	return nil
 }
 
 func (o options) render(in *Interface, width int) (string, error) {
@@ -167,14 +175,4 @@ func (o options) render(in *Interface, width int) (string, error) {
 		return in.traceText(width), nil
 	}
 	return in.Text(width), nil
-}
-
-func (o options) renderChanges(c *comparison, width int) (string, error) {
-	switch {
-	case o.json:
-		return c.json()
-	case o.markdown:
-		return c.markdown(), nil
-	}
-	return c.text(width), nil
 }

@@ -3,11 +3,10 @@ package describe
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"nigari/configs/internal/source"
+	"nigari/configs/internal/contents"
 	"nigari/internal/sorted"
 )
 
@@ -20,25 +19,39 @@ type comparison struct {
 	NotCompared []string `json:"not_compared,omitempty"`
 }
 
-type change struct {
-	Impact impact `json:"impact"`
-	Kind   string `json:"kind"` // variable, arguments, resource, output or provider
-	Name   string `json:"name"`
-	Change string `json:"change"`
-	Before string `json:"before,omitempty"`
-	After  string `json:"after,omitempty"`
-}
-
-type impact string
-
-const (
-	breaksCaller impact = "breaking"
-	changesPlan  impact = "plan"
-	offered      impact = "new"
-	harmless     impact = "other"
+type (
+	change = contents.Finding
+	impact = contents.Impact
 )
 
-var impacts = []impact{breaksCaller, changesPlan, offered, harmless}
+const (
+	breaksCaller = contents.Breaking
+	changesPlan  = contents.Plan
+	offered      = contents.New
+	harmless     = contents.Other
+)
+
+// These are in the order in which changes are listed.
+var (
+	risks   = []contents.Risk{contents.Destroy, contents.Weaken}
+	impacts = []impact{breaksCaller, changesPlan, offered, harmless}
+	kinds   = []string{"variable", "arguments", "resource", "output", "provider", "engine", "module"}
+)
+
+// sort puts the changes with a risk first, and keeps the order of those about one kind of thing.
+func (c *comparison) sort() {
+	slices.SortStableFunc(c.Changes, func(a, b change) int {
+		return cmp.Or(cmp.Compare(groupOf(a), groupOf(b)), cmp.Compare(a.Folder, b.Folder), cmp.Compare(slices.Index(kinds, a.Kind), slices.Index(kinds, b.Kind)))
+	})
+}
+
+// groupOf returns the index of the heading that a change is listed under.
+func groupOf(c change) int {
+	if c.Risk != "" {
+		return slices.Index(risks, c.Risk)
+	}
+	return len(risks) + slices.Index(impacts, c.Impact)
+}
 
 // comparer compares two interfaces, one name at a time.
 type comparer struct {
@@ -50,54 +63,59 @@ type comparer struct {
 	// a name was skipped for that. The other has no record of what they fix or leave out.
 	oneSided map[string]bool
 
+	// held has the variables that are fixed or left out.
+	held withheldNames
+
+	// kind and name are those of what is being compared.
 	kind, name string
-	secrets    map[string]bool
+
+	// secrets holds the names whose values are secret now. withSecrets is true if those can be compared all the same.
+	secrets     map[string]bool
+	withSecrets bool
+
+	reported contents.Reported
 }
 
 func compare(before, after *Interface, names patterns) *comparison {
 	c := &comparer{
 		comparison: comparison{FormatVersion: formatVersion, Changes: []change{}},
 		before:     before, after: after, hasSteps: before.FormatVersion != "1.0",
-		oneSided: map[string]bool{}, secrets: map[string]bool{},
+		oneSided: map[string]bool{}, secrets: map[string]bool{}, withSecrets: before.reader != nil,
+		reported: contents.Reported{Changed: map[contents.Part]bool{}, Weakened: map[contents.Part]bool{}},
 	}
 	earlier, later := before.bases(), after.bases()
-	for _, call := range union(earlier, later) {
+	for _, call := range contents.Union(earlier, later) {
 		if earlier[call] != later[call] {
 			c.oneSided[call] = false
 		}
 	}
+	record := before.Record
 	if len(names) > 0 {
 		before.keep(names)
 		after.keep(names)
 	}
 
 	c.kind = "variable"
+	c.held = pairWithheld([]map[string]*withheld{before.Fixed, before.LeftOut}, []map[string]*withheld{after.Fixed, after.LeftOut})
 	for _, c.name = range slices.Compact(slices.Sorted(slices.Values(slices.Concat(
-		union(before.Variables, after.Variables), union(before.Fixed, after.Fixed), union(before.LeftOut, after.LeftOut))))) {
+		contents.Union(before.Variables, after.Variables), contents.Union(c.held.before, c.held.after))))) {
+		first := len(c.Changes)
 		c.input()
+		c.explainInput(first)
 	}
 	c.argumentBlocks()
-	c.resources()
 	c.kind = "output"
-	for _, c.name = range union(before.Outputs, after.Outputs) {
+	for _, c.name = range contents.Union(before.Outputs, after.Outputs) {
 		c.output(before.Outputs[c.name], after.Outputs[c.name])
 	}
 	if c.hasSteps {
 		c.leftOutOutputs()
 		c.providers()
 	}
-	slices.SortStableFunc(c.Changes, func(a, b change) int {
-		return cmp.Compare(slices.Index(impacts, a.Impact), slices.Index(impacts, b.Impact))
-	})
 	c.noteGaps()
+	c.resources(c.contents(&record, names))
+	c.sort()
 	return &c.comparison
-}
-
-func union[T any](a, b map[string]T) []string {
-	all := map[string]T{}
-	maps.Copy(all, a)
-	maps.Copy(all, b)
-	return sorted.Keys(all)
 }
 
 // bases returns the module's own calls that it inherits through.
@@ -141,7 +159,7 @@ func (c *comparer) noteGaps() {
 			c.NotCompared = append(c.NotCompared, fmt.Sprintf("What the call %s fixes or leaves out, since only one of the two inherits through it.", call))
 		}
 	}
-	if len(c.secrets) > 0 {
+	if len(c.secrets) > 0 && !c.withSecrets {
 		c.NotCompared = append(c.NotCompared, "The secret values of "+strings.Join(sorted.Keys(c.secrets), ", ")+".")
 	}
 }
@@ -152,139 +170,23 @@ func (c *comparer) add(impact impact, what, before, after string) {
 	if before != "" && (strings.Contains(after, hidden) || c.secretNow()) {
 		before = hidden
 	}
-	c.Changes = append(c.Changes, change{impact, c.kind, c.name, what, before, after})
+	c.addAsIs(impact, what, before, after)
+}
+
+// addAsIs is add for texts that hold no secret.
+func (c *comparer) addAsIs(impact impact, what, before, after string) {
+	c.Changes = append(c.Changes, change{Impact: impact, Kind: c.kind, Name: c.name, Change: what, Before: before, After: after})
+}
+
+// weakensIf gives the risk "weaken" to the change that was added last, if the condition holds.
+func (c *comparer) weakensIf(condition bool) {
+	if condition {
+		c.Changes[len(c.Changes)-1].Risk = contents.Weaken
+	}
 }
 
 func (c *comparer) secretNow() bool {
 	return (c.kind == "variable" || c.kind == "arguments") && c.secrets[c.name]
-}
-
-// input compares a name that is a variable, fixed or left out, and may have gone from one to another.
-func (c *comparer) input() {
-	was, is := c.before.Variables[c.name], c.after.Variables[c.name]
-	wasHeld, isHeld := c.before.held(c.name), c.after.held(c.name)
-	if is != nil && is.holdsSecret() || isHeld != nil && (holdsSecret(isHeld.Steps) || strings.Contains(isHeld.Type, hidden)) {
-		c.secrets[c.name] = true
-	}
-	switch {
-	case was != nil && is != nil:
-		c.variable(was, is)
-		// If the argument hands the variable on, its steps have said all there is.
-		if wasHeld != nil && isHeld != nil && source.Normal(isHeld.Source, c.name) == source.Normal(isHeld.Source, "") {
-			c.withheld(wasHeld, isHeld)
-		}
-	case was != nil && isHeld != nil:
-		c.add(breaksCaller, "now "+isHeld.state(), "", isHeld.value())
-	case was != nil:
-		c.add(breaksCaller, "removed", "", "")
-	case is != nil && is.Required:
-		c.add(breaksCaller, "new and required", "", source.OneLine(is.Type))
-	case is != nil && wasHeld != nil && !same(wasHeld.text(), is.text()):
-		c.add(changesPlan, "no longer "+wasHeld.state(), wasHeld.value(), is.value())
-	case is != nil:
-		c.add(offered, "added, with default", "", is.value())
-	case wasHeld != nil && isHeld != nil:
-		c.withheld(wasHeld, isHeld)
-	case isHeld != nil && isHeld.Source != "" && c.comparable(isHeld):
-		c.add(changesPlan, "newly fixed", "", isHeld.value())
-	case isHeld != nil && c.before.ArgumentBlocks[isHeld.Module] != nil, wasHeld != nil && wasHeld.Source == "" && c.after.ArgumentBlocks[wasHeld.Module] != nil:
-		// The block that came or went is a change of its own.
-	case isHeld != nil && c.hasSteps && c.comparable(isHeld):
-		c.add(harmless, "new in the base, and left out", "", isHeld.value())
-	case wasHeld != nil && wasHeld.Source != "" && c.comparable(wasHeld):
-		c.add(changesPlan, "no longer fixed", "", "")
-	case wasHeld != nil && c.comparable(wasHeld):
-		c.add(harmless, "left out, and now gone from the base", "", "")
-	}
-}
-
-func (c *comparer) variable(was, is *variable) {
-	if !c.hasSteps && !was.Required && is.RefusedBy != nil && same(was.text(), is.refused.text()) && was.validations() == is.validations() {
-		// Nothing shows a change: version 1.0 called such a variable optional.
-		is.Required, is.defaulted = false, is.refused
-	}
-	retyped := c.types(was.Type, is.Type, was.secret() || is.secret())
-	switch {
-	case is.Required && !was.Required:
-		c.add(breaksCaller, "now required", "", "")
-	case was.Required && !is.Required:
-		c.add(offered, "now optional, with default", "", is.value())
-	case !is.Required && !was.secret() && !is.secret():
-		c.defaults("default", was.defaulted, is.defaulted, retyped)
-	}
-	c.flag("nullable", was.Nullable, is.Nullable, changesPlan, breaksCaller)
-	if c.hasSteps {
-		c.flag("const", was.Const, is.Const, breaksCaller, harmless)
-	}
-	c.entry(was.entry, is.entry, breaksCaller)
-	switch {
-	case was.secret() != is.secret(): // One side has no text to compare.
-	case c.hasSteps:
-		c.typesBelow(was.Type, is.Type, was.Steps, is.Steps)
-		c.steps(was.Steps, is.Steps, was.Required && is.Required)
-	default:
-		c.refinements(was, is)
-	}
-}
-
-// flag records a setting that was switched on or off.
-func (c *comparer) flag(name string, was, is bool, on, off impact) {
-	if is && !was {
-		c.add(on, "now "+name, "", "")
-	} else if was && !is {
-		c.add(off, "no longer "+name, "", "")
-	}
-}
-
-// entry takes the impact of losing ephemeral, which for a variable is that callers cannot give such a value.
-func (c *comparer) entry(was, is entry, notEphemeral impact) {
-	c.flag("sensitive", was.Sensitive, is.Sensitive, breaksCaller, changesPlan)
-	c.flag("ephemeral", was.Ephemeral, is.Ephemeral, breaksCaller, notEphemeral)
-	prose := func(what, before, after string) {
-		if before != after {
-			c.Changes = append(c.Changes, change{harmless, c.kind, c.name, what, strings.TrimSpace(before), strings.TrimSpace(after)})
-		}
-	}
-	if is.Deprecated == "" {
-		c.flag("deprecated", was.Deprecated != "", false, harmless, harmless)
-	} else {
-		prose("deprecated", was.Deprecated, is.Deprecated)
-	}
-	if is.Description == "" {
-		c.flag("described", was.Description != "", false, harmless, harmless)
-	} else {
-		prose("description", strings.ReplaceAll(was.Description, "\r\n", "\n"), strings.ReplaceAll(is.Description, "\r\n", "\n"))
-	}
-}
-
-func (c *comparer) output(was, is *output) {
-	switch {
-	case is == nil && c.after.LeftOutOutputs[c.name] != nil:
-		c.add(breaksCaller, "now left out", "", "")
-	case is == nil:
-		c.add(breaksCaller, "removed", "", "")
-	case was == nil:
-		c.add(offered, "added", "", "")
-	default:
-		c.entry(was.entry, is.entry, harmless)
-		// What a declared output makes of the instances is not recorded.
-		if c.hasSteps && was.InheritedFrom != "" && is.InheritedFrom != "" && was.shape() != is.shape() {
-			const plain = "the base's value"
-			c.add(breaksCaller, "shape", cmp.Or(was.shape(), plain), cmp.Or(is.shape(), plain))
-		}
-	}
-}
-
-func (c *comparer) leftOutOutputs() {
-	for _, c.name = range union(c.before.LeftOutOutputs, c.after.LeftOutOutputs) {
-		switch was, is := c.before.LeftOutOutputs[c.name], c.after.LeftOutOutputs[c.name]; {
-		case c.before.Outputs[c.name] != nil || c.after.Outputs[c.name] != nil:
-		case was == nil && c.comparable(is):
-			c.add(harmless, "new in the base, and left out", "", "")
-		case is == nil && c.comparable(was):
-			c.add(harmless, "left out, and now gone from the base", "", "")
-		}
-	}
 }
 
 // providers counts a configuration that is gone as breaking too: a caller who still passes it is refused.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
@@ -23,7 +24,7 @@ func earlierKeys[T *resource | *argumentBlock](before, after map[string]T) map[s
 		return byEnd
 	}
 	pairs := map[string]string{}
-	for _, key := range union(before, after) {
+	for _, key := range contents.Union(before, after) {
 		pairs[key] = key
 	}
 	gone := unmatched(before, after)
@@ -36,18 +37,28 @@ func earlierKeys[T *resource | *argumentBlock](before, after map[string]T) map[s
 	return pairs
 }
 
-func (c *comparer) resources() {
+// resources compares what the wrappers add to lifecycles. successors holds the new
+// address of each old resource, and is nil if the earlier format has no record of resources.
+func (c *comparer) resources(successors map[string]string) {
 	c.kind = "resource"
 	pairs := earlierKeys(c.before.Resources, c.after.Resources)
+	for _, old := range sorted.Keys(c.before.Resources) {
+		if next, kept := successors[old]; kept && next != old && c.after.Resources[next] != nil {
+			if pairs[next] = old; c.after.Resources[old] == nil {
+				delete(pairs, old)
+			}
+		}
+	}
 	for _, c.name = range sorted.Keys(pairs) {
 		was, is := cmp.Or(c.before.Resources[pairs[c.name]], &resource{}), cmp.Or(c.after.Resources[c.name], &resource{})
-		if pairs[c.name] != c.name {
+		if pairs[c.name] != c.name && successors == nil {
 			c.add(harmless, "address", pairs[c.name], c.name)
 		}
 		if was.ignored() != is.ignored() {
 			c.add(changesPlan, "ignore_changes", cmp.Or(was.ignored(), "[]"), cmp.Or(is.ignored(), "[]"))
 		}
 		c.flag("prevent_destroy", was.PreventDestroy, is.PreventDestroy, breaksCaller, changesPlan)
+		c.weakensIf(was.PreventDestroy && !is.PreventDestroy && !c.after.PreventsDestroy(cmp.Or(successors[c.name], c.name)))
 		c.flag("create_before_destroy", was.CreateBeforeDestroy, is.CreateBeforeDestroy, changesPlan, changesPlan)
 	}
 }
@@ -76,12 +87,14 @@ func (c *comparer) argumentBlock(was, is *argumentBlock) {
 		c.add(changesPlan, "from", source.OneLine(was.From.Source), source.OneLine(is.From.Source))
 	}
 	c.locals([]step{was.From}, []step{is.From})
+	c.secretValues([]step{was.From}, []step{is.From})
 	call := c.name
-	for _, name := range union(was.Variables, is.Variables) {
+	for _, name := range contents.Union(was.Variables, is.Variables) {
 		before, after := was.Variables[name], is.Variables[name]
 		if c.name = call + "." + name; after != nil && after.holdsSecret() {
 			c.secrets[c.name] = true
 		}
+		first := len(c.Changes)
 		switch {
 		case after == nil:
 			c.add(breaksCaller, "can no longer be set", "", "")
@@ -91,6 +104,9 @@ func (c *comparer) argumentBlock(was, is *argumentBlock) {
 			c.add(breaksCaller, "new and required", "", source.OneLine(after.Type))
 		default:
 			c.add(offered, "added, with default", "", after.value())
+		}
+		if after != nil {
+			c.explain(first, after.reached)
 		}
 	}
 }

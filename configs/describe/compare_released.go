@@ -9,7 +9,8 @@ func (c *comparer) refinements(was, is *variable) {
 	c.effects(was.refinementEffects(), is.refinementEffects())
 	if before, after := was.validations(), is.validations(); before != after {
 		impact := map[bool]impact{true: breaksCaller, false: harmless}[after > before]
-		c.Changes = append(c.Changes, change{impact, c.kind, c.name, "number of the wrappers' rules", strconv.Itoa(before), strconv.Itoa(after)})
+		c.addAsIs(impact, "number of the wrappers' rules", strconv.Itoa(before), strconv.Itoa(after))
+		c.weakensIf(after < before)
 	}
 }
 

@@ -9,24 +9,51 @@ import (
 
 	"github.com/mitchellh/go-wordwrap"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 )
 
 const unchanged = "The interface has not changed.\n"
 
-var headings = map[impact]string{
-	breaksCaller: "Can break a caller",
-	changesPlan:  "Can change a plan",
-	offered:      "Newly offered",
-	harmless:     "Other changes",
+// headings are in the order of [groupOf].
+var headings = []string{"Can destroy objects", "Weakens a safeguard", "Can break a caller", "Can change a plan", "Newly offered", "Other changes"}
+
+// section is the changes under one heading.
+type section struct {
+	heading string
+	changes []change
+
+	// above counts the changes with this section's impact that are listed under their risk instead.
+	above int
 }
 
-func (c *comparison) with(impact impact) []change {
-	return slices.DeleteFunc(slices.Clone(c.Changes), func(each change) bool { return each.Impact != impact })
+func (c *comparison) sections() []section {
+	all := make([]section, len(headings))
+	for _, each := range c.Changes {
+		s := &all[groupOf(each)]
+		s.heading, s.changes = headings[groupOf(each)], append(s.changes, each)
+		if each.Risk != "" {
+			all[groupOf(change{Impact: each.Impact})].above++
+		}
+	}
+	return slices.DeleteFunc(all, func(s section) bool { return len(s.changes) == 0 })
 }
 
-func (c change) subject() string {
-	return map[string]string{"variable": "var.", "output": "output.", "provider": "provider ", "resource": "resource ", "arguments": "arguments "}[c.Kind] + c.Name
+func subject(c change) string {
+	name := map[string]string{
+		"variable": "var.", "output": "output.", "provider": "provider ", "resource": "resource ", "arguments": "arguments ", "engine": "engine ",
+	}[c.Kind] + c.Name
+	if c.Name == contents.TopModule {
+		name = "this module"
+	}
+	if c.Folder != "" {
+		return c.Folder + ": " + name
+	}
+	return name
+}
+
+func movedBlock(m *contents.Moved) string {
+	return fmt.Sprintf("moved {\n  from = %s\n  to   = %s\n}\n", m.From, m.To)
 }
 
 func (c *comparison) json() (string, error) {
@@ -40,13 +67,19 @@ func (c *comparison) text(width int) string {
 	if len(c.Changes) == 0 {
 		text.WriteString(unchanged)
 	}
-	for _, impact := range impacts {
-		changes := c.with(impact)
-		if len(changes) > 0 {
-			fmt.Fprintf(&text, "\n%s (%d)\n", headings[impact], len(changes))
+	for _, s := range c.sections() {
+		fmt.Fprintf(&text, "\n%s (%d)\n", s.heading, len(s.changes)+s.above)
+		for _, each := range s.changes {
+			text.WriteString(changeText(each, width))
+			if each.Moved != nil {
+				fmt.Fprintf(&text, "%sTo keep the objects, add this to %s:\n", indent, each.Moved.File)
+				for line := range strings.Lines(movedBlock(each.Moved)) {
+					text.WriteString(indent + "  " + line)
+				}
+			}
 		}
-		for _, each := range changes {
-			text.WriteString(each.text(width))
+		if s.above > 0 {
+			fmt.Fprintf(&text, "  and %d listed above\n", s.above)
 		}
 	}
 	if len(c.NotCompared) > 0 {
@@ -58,8 +91,8 @@ func (c *comparison) text(width int) string {
 	return source.Printable(strings.TrimPrefix(text.String(), "\n"))
 }
 
-// text takes one line if all fits. Else the values take a second, cut down to where they differ.
-func (c change) text(width int) string {
+// changeText takes one line if all fits. Else the values take a second, cut down to where they differ.
+func changeText(c change, width int) string {
 	const arrow = " -> "
 	join := func(before, after string) string {
 		if before == "" || after == "" {
@@ -68,7 +101,10 @@ func (c change) text(width int) string {
 		return before + arrow + after
 	}
 	before, after := strings.ReplaceAll(c.Before, "\n", " "), strings.ReplaceAll(c.After, "\n", " ")
-	head := "  " + c.subject() + "  " + c.Change
+	head := "  " + subject(c) + "  " + c.Change
+	if before+after == "" && (c.Kind == "module" || c.Kind == "resource") && utf8.RuneCountInString(head) > width {
+		return "  " + subject(c) + "\n" + indent + strings.ReplaceAll(wordwrap.WrapString(c.Change, uint(width-len(indent))), "\n", "\n"+indent) + "\n"
+	}
 	if before+after == "" {
 		return head + "\n"
 	}
@@ -76,6 +112,9 @@ func (c change) text(width int) string {
 		return line + "\n"
 	}
 	room := width - len(indent)
+	if c.Kind == "resource" && before == "" && !strings.Contains(after, " = ") { // It may be an address, which is of no use in part.
+		return head + ":\n" + indent + after + "\n"
+	}
 	if before != "" && after != "" {
 		room -= len(arrow)
 		room = max(room/2, room-min(utf8.RuneCountInString(before), utf8.RuneCountInString(after)))
@@ -88,19 +127,21 @@ func (c *comparison) markdown() string {
 	if len(c.Changes) == 0 {
 		w.tables.WriteString(unchanged)
 	}
-	for _, impact := range impacts {
-		changes := c.with(impact)
-		if len(changes) > 0 {
-			fmt.Fprintf(&w.tables, "\n## %s\n", headings[impact])
-			w.header("Name", "Change", "Before", "After")
-		}
-		for _, each := range changes {
+	for _, s := range c.sections() {
+		fmt.Fprintf(&w.tables, "\n## %s\n", s.heading)
+		w.header("Name", "Change", "Before", "After")
+		for _, each := range s.changes {
 			// The name may come from the earlier file, which can hold anything.
-			name := strings.NewReplacer("`", "'", "|", "/", "\n", " ").Replace(each.subject())
+			name := strings.NewReplacer("`", "'", "|", "/", "\n", " ").Replace(subject(each))
 			cell := func(label, text string) string {
 				return w.text(name, note{label, text, text != "" && each.Change != "description" && each.Change != "deprecated"})
 			}
 			w.row("`"+name+"`", escape(each.Change), cell("before", each.Before), cell("after", each.After))
+		}
+		for _, each := range s.changes {
+			if each.Moved != nil { // Each line of the block starts with a word or a brace, so none can end the fence.
+				fmt.Fprintf(&w.tables, "\nTo keep the objects, add this to %s:\n\n```hcl\n%s```\n", escape(each.Moved.File), movedBlock(each.Moved))
+			}
 		}
 	}
 	if len(c.NotCompared) > 0 {

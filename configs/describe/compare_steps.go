@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
@@ -14,6 +15,8 @@ type effect struct {
 	label, text, key string
 }
 
+const transformLabel = "transforming argument"
+
 func (s step) effect(label string) effect {
 	return effect{label, source.OneLine(s.Source), label + normal(s.Source, s.Name)}
 }
@@ -22,20 +25,41 @@ func (s step) effect(label string) effect {
 // default that an omitted value gets, for where that was not compared already.
 func (c *comparer) steps(was, is []step, withFirst bool) {
 	c.effects(valueEffects(was, withFirst), valueEffects(is, withFirst))
-	c.rules(rulesIn(was), rulesIn(is))
+	c.rules(c.rulesIn(was), c.rulesIn(is))
 	isBlock := func(s step) bool { return s.Kind == argumentsStep } // It is compared once, with its call.
 	c.locals(slices.DeleteFunc(slices.Clone(was), isBlock), is)
+	c.secretValues(slices.DeleteFunc(slices.Clone(was), isBlock), slices.DeleteFunc(slices.Clone(is), isBlock))
 	if before, after := baseName(was), baseName(is); before != "" && after != "" && before != after {
 		c.add(changesPlan, "name in the base", before, after)
 	}
 }
 
+// locals compares the locals that the steps read, and what they read through the outputs of calls.
 func (c *comparer) locals(was, is []step) {
 	before, after := localsIn(was), localsIn(is)
-	for _, name := range sorted.Keys(after) {
-		if old, ok := before[name]; ok && !same(old.Source, after[name].Source) {
-			c.add(after[name].impact, after[name].Name, source.OneLine(old.Source), source.OneLine(after[name].Source))
+	for _, key := range sorted.Keys(after) {
+		now := after[key]
+		if old, ok := before[key]; ok && !same(old.Source, now.Source) {
+			c.add(map[bool]impact{true: breaksCaller, false: changesPlan}[now.byRule], now.label, source.OneLine(old.Source), source.OneLine(now.Source))
+			c.weakensIf(now.byRule)
+			c.reported.Changed[now.part] = true
 		}
+	}
+}
+
+// secretValues compares what the steps hide, if both sides are folders.
+func (c *comparer) secretValues(was, is []step) {
+	secrets := func(all []step) []string {
+		var found []string
+		for _, s := range all {
+			if s.secret != "" && s.Role != unused && s.Kind != ruleStep {
+				found = append(found, s.secret)
+			}
+		}
+		return slices.Compact(slices.Sorted(slices.Values(found)))
+	}
+	if c.withSecrets && !slices.Equal(secrets(was), secrets(is)) {
+		c.add(changesPlan, "a secret value has changed", "", "")
 	}
 }
 
@@ -50,7 +74,7 @@ func valueEffects(all []step, withFirst bool) []effect {
 		if s.Role == ifNull && first != nil && same(s.Source, first.Source) {
 			continue
 		}
-		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: "transforming argument"}[s.Kind]
+		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: transformLabel}[s.Kind]
 		if s.Kind == defaultStep && (withFirst || s.Role != "") {
 			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]
 		}
@@ -77,6 +101,7 @@ func (c *comparer) effects(was, is []effect) {
 	}
 	for _, e := range gone {
 		c.add(changesPlan, e.label+" removed", e.text, "")
+		c.weakensIf(e.label == transformLabel)
 	}
 }
 
@@ -92,10 +117,12 @@ func without(all, others []effect) []effect {
 }
 
 // rulesIn returns the outermost rule with each condition.
-func rulesIn(all []step) map[string]step {
+func (c *comparer) rulesIn(all []step) map[string]step {
 	rules := map[string]step{}
 	for _, s := range slices.Backward(all) {
-		if s.Kind == ruleStep {
+		if s.Kind == ruleStep && c.withSecrets {
+			rules[s.effect("").key+s.secret] = s
+		} else if s.Kind == ruleStep {
 			rules[s.effect("").key] = s
 		}
 	}
@@ -104,7 +131,7 @@ func rulesIn(all []step) map[string]step {
 
 func (c *comparer) rules(was, is map[string]step) {
 	var gone, added []string
-	for _, key := range union(was, is) {
+	for _, key := range contents.Union(was, is) {
 		old, had := was[key]
 		now, has := is[key]
 		switch {
@@ -118,6 +145,7 @@ func (c *comparer) rules(was, is map[string]step) {
 	}
 	if len(gone) == 1 && len(added) == 1 {
 		c.add(breaksCaller, "rule", gone[0], added[0])
+		c.weakensIf(true)
 		return
 	}
 	for _, text := range added {
@@ -125,30 +153,35 @@ func (c *comparer) rules(was, is map[string]step) {
 	}
 	for _, text := range gone {
 		c.add(harmless, "rule removed", text, "")
+		c.weakensIf(true)
 	}
 }
 
+// readLocal is a local, or a value behind an output, with what a comparison needs of the step that reads it.
 type readLocal struct {
 	local
-	impact impact
+	label  string
+	byRule bool
 }
 
 // localsIn keys each local by the step that reads it, since layers may use one name for different things.
 func localsIn(all []step) map[string]readLocal {
 	found := map[string]readLocal{}
 	for _, s := range all {
-		impact := changesPlan
-		if s.Kind == ruleStep {
-			impact = breaksCaller
+		if s.Role == unused || len(s.Locals)+len(s.Through) == 0 {
+			continue
 		}
-		for _, l := range s.Locals {
-			if s.Role != unused {
-				key := l.Name + " " + s.effect(string(s.Kind)).key
-				for found[key].Name != "" {
-					key += "'"
-				}
-				found[key] = readLocal{l, impact}
+		reader := s.effect(string(s.Kind))
+		for i, l := range slices.Concat(s.Locals, s.Through) {
+			label := l.Name
+			if i >= len(s.Locals) && s.Kind != ruleStep {
+				label = strings.TrimSuffix(s.Name+" = "+reader.text+", through "+l.Name, ", through "+reader.text)
 			}
+			key := l.Name + " " + reader.key
+			for found[key].Name != "" {
+				key += "'"
+			}
+			found[key] = readLocal{l, label, s.Kind == ruleStep}
 		}
 	}
 	return found

@@ -12,6 +12,7 @@ import (
 func TestDiff(t *testing.T) {
 	const x, y = `variable "x" { default = 1 }`, "\nvariable \"y\" { default = 2 }"
 	const breaks, plan, none = "Can break a caller (1)\n  ", "Can change a plan (1)\n  ", "The interface has not changed.\n"
+	const weakens = "Weakens a safeguard (1)\n  "
 	plain, typed := wrapper("", ""), func(ty string) []string { return []string{`variable "x" { type = ` + ty + ` }`} }
 	for _, c := range []struct {
 		name          string
@@ -20,7 +21,7 @@ func TestDiff(t *testing.T) {
 	}{
 		{"fixed", []string{plain, x}, []string{wrapper("x = 2", ""), x}, breaks + "var.x  now fixed: 2\n"},
 		{"left out", []string{plain, x}, []string{wrapper("", "variables = []"), x}, breaks + "var.x  now left out: 1\n"},
-		{"no longer fixed", []string{wrapper("x = 2", ""), x}, []string{plain, x}, plan + "var.x  no longer fixed: 2 -> 1\n"},
+		{"no longer fixed", []string{wrapper("x = 2", ""), x}, []string{plain, x}, weakens + "var.x  no longer fixed: 2 -> 1\n"},
 		{"fixed in place of left out", []string{wrapper("", "variables = []"), x}, []string{wrapper("x = 2", ""), x}, plan + "var.x  now fixed: 1 -> 2\n"},
 		{"required", []string{plain, x}, []string{wrapper("", `variable "x" { required = true }`), x}, breaks + "var.x  now required\n"},
 		{"nullable", []string{plain, x}, []string{wrapper("", `variable "x" { nullable = false }`), x}, breaks + "var.x  no longer nullable\n"},
@@ -35,12 +36,12 @@ func TestDiff(t *testing.T) {
 			"Can change a plan (2)\n  var.x  name in the base: x -> y\n  var.y  name in the base: y -> x\n"},
 		{"copies give way to inherits", []string{x + "\nmodule \"m\" {\nx = var.x\ny = 3\n}", ruled("default = 1", "var.x > 0") + y}, []string{wrapper("y = 3", ""), ruled("default = 1", "var.x > 0") + y},
 			none + "\nNot compared\n  What the call module.m fixes or leaves out, since only one of the two\n    inherits through it.\n"},
-		{"a rule", []string{ruled("", "var.x > 0")}, []string{ruled("", "var.x > 1")}, breaks + "var.x  rule: var.x > 0 -> var.x > 1\n"},
+		{"a rule", []string{ruled("", "var.x > 0")}, []string{ruled("", "var.x > 1")}, weakens + "var.x  rule: var.x > 0 -> var.x > 1\n"},
 		{"an attribute", typed("object({ a = optional(string) })"), typed("object({ a = string })"), breaks + "var.x  now requiring attribute .a\n"},
 		{"a kind of collection", typed("list(string)"), typed("set(string)"), breaks + "var.x  type: list(string) -> set(string)\n"},
 		{"a long value", []string{`variable "x" { default = "` + strings.Repeat("é", 90) + `1" }`}, []string{`variable "x" { default = "` + strings.Repeat("é", 90) + `2" }`},
 			plan + "var.x  default:\n      …" + strings.Repeat("é", 32) + `1" -> …` + strings.Repeat("é", 32) + "2\"\n"},
-		{"an output's shape", []string{plain, `output "o" {}`}, []string{wrapper("count = 1", ""), `output "o" {}`}, breaks + "output.o  shape: the base's value -> a list of the base's value\n"},
+		{"an output's shape", []string{plain, `output "o" {}`}, []string{wrapper("count = 1", ""), `output "o" {}`}, breaks + "output.o  shape: the base's value -> a list of the base's value\n\n" + plan + "this module  edited module.m\n"},
 	} {
 		file := filepath.Join(t.TempDir(), "before.json")
 		before, _ := execute(chain(t, c.before...), "-json")
@@ -61,9 +62,11 @@ func TestForeignFiles(t *testing.T) {
 		return `{"format_version": "1.1", "variables": {"x": {"type": "` + text + `"}}, "fixed": {}, "outputs": {}}`
 	}
 	for text, want := range map[string]string{
-		"":                           "it is empty",
-		"\xff\xfe{\x00":              "it is saved as UTF-16, as by > in Windows PowerShell. Save it as UTF-8",
-		"## Variables":               "it is not JSON",
+		"":              "it is empty",
+		"\xff\xfe{\x00": "it is saved as UTF-16, as by > in Windows PowerShell. Save it as UTF-8",
+		"## Variables":  "it is not JSON",
+		`{"format_version": "1.2", "variables": {}, "fixed": {}, "outputs": {}, "modules": {}}`:                             "one of its fields has the wrong type",
+		`{"format_version": "1.2", "variables": {}, "fixed": {}, "outputs": {}, "modules": {"": {"resources": {"x": {}}}}}`: "one of its fields has the wrong type",
 		"[]":                         lacks,
 		strings.Repeat("[", 100_000): errTooDeep.Error(),
 		withType(strings.Repeat("list(", 501) + "any" + strings.Repeat(")", 501)):                errTooDeep.Error(),

@@ -7,6 +7,7 @@ import (
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 )
@@ -96,14 +97,14 @@ func declaredTypes(all []step) []string {
 func (c *comparer) constraints(path string, was, is constraint) {
 	switch {
 	case was.IsObjectType() && is.IsObjectType():
-		for _, name := range union(was.AttributeTypes(), is.AttributeTypes()) {
+		for _, name := range contents.Union(was.AttributeTypes(), is.AttributeTypes()) {
 			c.attribute(path+accessor(name), name, was, is)
 		}
 	case was.IsMapType() && is.IsMapType(), was.IsListType() && is.IsListType(), was.IsSetType() && is.IsSetType():
 		c.constraints(path+"[*]", was.inner(was.ElementType(), ""), is.inner(is.ElementType(), ""))
 	case was.String() != is.String():
-		// Unlike add, this shows the earlier side of a secret, whose defaults are gone from it.
-		c.Changes = append(c.Changes, change{breaksCaller, c.kind, c.name, strings.TrimSuffix("type of "+path, " of "), was.String(), is.String()})
+		// A secret's types were parsed without their defaults, so both can be shown.
+		c.addAsIs(breaksCaller, strings.TrimSuffix("type of "+path, " of "), was.String(), is.String())
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 )
@@ -66,7 +67,7 @@ func (c *comparer) values(what string, was, is cty.Value, retyped bool) {
 		return
 	}
 	before, after := was.AsValueMap(), is.AsValueMap()
-	for _, key := range union(before, after) {
+	for _, key := range contents.Union(before, after) {
 		old, had := before[key]
 		now, has := after[key]
 		at := what + accessor(key)

@@ -12,10 +12,11 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"nigari/configs/internal/contents"
 	"nigari/internal/sorted"
 )
 
-const formatVersion = "1.1"
+const formatVersion = "1.2"
 
 // Interface is what a module accepts and returns. It holds no secret. Its JSON
 // form is a promise: fields are added, and never changed or removed.
@@ -31,6 +32,10 @@ type Interface struct {
 
 	ArgumentBlocks map[string]*argumentBlock `json:"argument_blocks,omitempty"`
 	Resources      map[string]*resource      `json:"resources,omitempty"`
+
+	// Record is empty in a file of format 1.0 or 1.1, and where no output needs it.
+	contents.Record
+	reader *contents.Reader
 
 	noOrigins bool
 }
@@ -63,6 +68,9 @@ type variable struct {
 
 	// refused is the default that RefusedBy refuses, which version 1.0 showed as any other.
 	refused defaulted
+
+	// reached holds the variables that the steps lead through, each as a module and a name there.
+	reached []contents.Part
 }
 
 // defaulted is a variable's default.
@@ -97,11 +105,16 @@ type withheld struct {
 	Origin origin `json:"origin,omitzero"`
 	defaulted
 	Steps []step `json:"steps,omitempty"`
+
+	reached []contents.Part // as in a variable
 }
 
 type output struct {
 	entry
 	Steps []step `json:"steps,omitempty"`
+
+	// parts holds the outputs that this one is inherited from.
+	parts []contents.Part
 }
 
 type origin struct {
@@ -146,6 +159,26 @@ func (in *Interface) allWithheld() []*withheld {
 	var all []*withheld
 	for _, names := range []map[string]*withheld{in.Fixed, in.LeftOut, in.LeftOutOutputs} {
 		all = slices.AppendSeq(all, maps.Values(names))
+	}
+	return all
+}
+
+// inputSteps returns the steps of all but outputs and resources, in no order.
+func (in *Interface) inputSteps() []*step {
+	var all []*step
+	add := func(steps []step) {
+		for i := range steps {
+			all = append(all, &steps[i])
+		}
+	}
+	for _, v := range in.allVariables() {
+		add(v.Steps)
+	}
+	for _, w := range in.allWithheld() {
+		add(w.Steps)
+	}
+	for _, b := range in.ArgumentBlocks {
+		all = append(all, &b.From)
 	}
 	return all
 }

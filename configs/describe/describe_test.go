@@ -92,7 +92,7 @@ func TestOutput(t *testing.T) {
 			"<a id=\"long-1\"></a>\n`x`, default:\n\n```hcl\n\"|\"\n```\n\n<a id=\"long-2\"></a>\n`x`, default:\n\n```hcl\n\"|\"\n```\n"},
 
 		{"two formats", []string{x}, "-json -markdown", "Invalid arguments: Choose one of -json and -markdown.\n\nFor more help on using this command, run:\n  tofu interface -help\n"},
-		{"no file", []string{x}, "-diff=", "Invalid arguments: -diff needs the name of a file that -json wrote.\n\nFor more help on using this command, run:\n  tofu interface -help\n"},
+		{"no file", []string{x}, "-diff=", "Invalid arguments: -diff needs the name of a file that -json wrote, or of a module's folder.\n\nFor more help on using this command, run:\n  tofu interface -help\n"},
 		{"a pattern is no regular expression", []string{x}, "-name=.", "No such name: \".\" matches no variable or output of this module, and none that it fixes or leaves out. Did you mean \"x\"? In a pattern, * is any run of characters.\n"},
 		{"an undeclared local", []string{"locals { size = 1 }\n" + wrapper("x = local.sise", ""), x}, "", "Reference to undeclared local value: This module has no local \"sise\". Did you mean \"size\"? Correct the name, or declare the local.\n"},
 		{"a default reads what is fixed", []string{wrapper("y = 1", `variable "x" { default = var.y }`), x + "\nvariable \"y\" {}"}, "", "Reference to undeclared input variable: This module has no variable \"y\". It is not inherited: the wrapper fixes it at a.tf:2. To read that value here, put it in a local.\n"},

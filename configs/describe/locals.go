@@ -7,8 +7,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/literal"
-	"nigari/configs/internal/source"
 	"nigari/configs/internal/traverse"
 )
 
@@ -18,24 +18,27 @@ type local struct {
 	Name   string `json:"name"`
 	Source string `json:"source"`
 	Origin origin `json:"origin,omitzero"`
+
+	part contents.Part // which one it is, if it was not read from a file
 }
 
 // locals returns the locals behind an expression, by name.
-func (d *describer) locals(m *source.Module, expr hcl.Expression) []local {
+func (d *describer) locals(p place, expr hcl.Expression) []local {
 	var found []local
 	seen := map[string]bool{}
 	for queue := expr.Variables(); len(queue) > 0; queue = queue[1:] {
 		name := traverse.NameAfter("local", queue[0])
-		if m.Locals[name] == nil {
+		if p.Locals[name] == nil {
 			continue
 		}
-		name, part := partOf(name, m.Locals[name], queue[0][2:])
+		whole := contents.Part{Module: p.path, Name: "local." + name}
+		name, part := partOf(name, p.Locals[name], queue[0][2:])
 		if seen[name] {
 			continue
 		}
 		seen[name] = true
 		text := sourceText(part, d.secrets.Touches(part.Range()), d.files)
-		if found = append(found, local{"local." + name, text, originOf(part.Range())}); text != hidden {
+		if found = append(found, local{"local." + name, text, originOf(part.Range()), whole}); text != hidden {
 			queue = append(queue, part.Variables()...)
 		}
 	}

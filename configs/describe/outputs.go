@@ -2,6 +2,7 @@ package describe
 
 import (
 	"nigari/configs/inherit"
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
 )
@@ -27,6 +28,7 @@ func describeOutput(m *source.Module, o *inherit.Output) *output {
 			add(enabledStep, "", originOf(call.Enabled.Range))
 		}
 		m, result.InheritedFrom = call.Callee, below(result.InheritedFrom, call.Name)
+		result.parts = append(result.parts, contents.Part{Module: result.InheritedFrom, Name: "output." + o.Base.Name})
 	}
 	result.Steps = append(result.Steps, step{Kind: declarationStep, Module: result.InheritedFrom, Name: o.Name, Origin: result.Origin})
 	return result

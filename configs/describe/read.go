@@ -18,7 +18,7 @@ func read(name string) (*Interface, hcl.Diagnostics) {
 	text, err := os.ReadFile(name)
 	if err != nil {
 		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot read the earlier interface", Detail: fmt.Sprintf(
-			"-diff needs a file to compare with: %s.\n\nWrite one, before the module changes, with:\n  tofu interface -json -no-origins > FILE", err)}}
+			"-diff needs a folder or a file to compare with: %s.\n\nName the folder of the earlier module. Or write a file, before the module changes, with:\n  tofu interface -json -no-origins > FILE", err)}}
 	}
 	in, err := parse(text)
 	if err != nil {
@@ -49,7 +49,7 @@ func parse(text []byte) (*Interface, error) {
 	case !strings.HasPrefix(in.FormatVersion, "1."):
 		return nil, fmt.Errorf("its format_version is %q, and this release reads 1.x", in.FormatVersion)
 	case err != nil || holdsNull(in.Variables) || holdsNull(in.Outputs) || holdsNull(in.Fixed) || holdsNull(in.LeftOut) || holdsNull(in.LeftOutOutputs),
-		holdsNull(in.Resources) || holdsNull(in.ArgumentBlocks),
+		holdsNull(in.Resources) || holdsNull(in.ArgumentBlocks) || !in.Valid(),
 		slices.ContainsFunc(slices.Collect(maps.Values(in.ArgumentBlocks)), func(b *argumentBlock) bool { return holdsNull(b.Variables) }):
 		return nil, errors.New("one of its fields has the wrong type")
 	case slices.ContainsFunc(in.expressions(), nestsTooDeeply):

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -64,22 +65,18 @@ func nestsTooDeeply(expression string) bool {
 // expressions returns all the HCL text in an interface.
 func (in *Interface) expressions() []string {
 	var texts []string
-	var all []step
 	for _, v := range in.allVariables() {
-		texts, all = append(texts, v.Type, v.DefaultSource), append(all, v.Steps...)
+		texts = append(texts, v.Type, v.DefaultSource)
 		for _, r := range v.Refinements {
 			texts = append(texts, r.DefaultSource, r.ElementDefaultSource)
 		}
 	}
 	for _, w := range in.allWithheld() {
-		texts, all = append(texts, w.Type, w.Source, w.DefaultSource), append(all, w.Steps...)
+		texts = append(texts, w.Type, w.Source, w.DefaultSource)
 	}
-	for _, b := range in.ArgumentBlocks {
-		all = append(all, b.From)
-	}
-	for _, s := range all {
+	for _, s := range in.inputSteps() {
 		texts = append(texts, s.Source, s.Type, s.Message)
-		for _, l := range s.Locals {
+		for _, l := range slices.Concat(s.Locals, s.Through) {
 			texts = append(texts, l.Source)
 		}
 	}

@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -98,12 +99,20 @@ func (s *scope) lookUp(root, name string) result {
 	return s.locals[name]
 }
 
-// cannotCall is true of a provider's or an experiment's function, and of those
-// whose result depends on the caller's machine, or on marks that a scope drops.
+// cannotCall is also true of a provider's or an experiment's function.
 func (s *scope) cannotCall(traversal hcl.Traversal) bool {
 	_, exists := s.functions[traversal.RootName()]
-	name := strings.TrimPrefix(traversal.RootName(), "core::")
-	return !exists || strings.HasPrefix(name, "file") || slices.Contains([]string{"templatefile", "templatestring", "abspath", "pathexpand", "issensitive"}, name)
+	return !exists
+}
+
+// portable leaves out the functions whose results depend on the caller's machine, or on the marks that a scope drops.
+func portable(all map[string]function.Function) map[string]function.Function {
+	kept := maps.Clone(all)
+	maps.DeleteFunc(kept, func(name string, _ function.Function) bool {
+		name = strings.TrimPrefix(name, "core::")
+		return strings.HasPrefix(name, "file") || slices.Contains([]string{"templatefile", "templatestring", "abspath", "pathexpand", "issensitive"}, name)
+	})
+	return kept
 }
 
 // mayShortCircuit reports whether an unknown operand may, once it is known, keep

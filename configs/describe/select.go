@@ -9,6 +9,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 
+	"nigari/configs/internal/contents"
 	"nigari/internal/sorted"
 	"nigari/internal/suggest"
 )
@@ -75,7 +76,7 @@ func (in *Interface) keep(p patterns) {
 			delete(in.ArgumentBlocks, call)
 		}
 	}
-	in.ProviderAliases = nil
+	in.ProviderAliases, in.Record = nil, contents.Record{}
 }
 
 func keepMatching[T *variable | *withheld | *output | *resource](all map[string]T, matcher *regexp.Regexp) {

@@ -7,6 +7,7 @@ import (
 
 	"nigari/configs/block"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/literal"
 	"nigari/configs/internal/source"
 	"nigari/configs/steps"
@@ -23,7 +24,13 @@ type step struct {
 	Message string   `json:"message,omitempty"`
 	Role    role     `json:"role,omitempty"`
 	Locals  []local  `json:"locals,omitempty"`
+	Through []local  `json:"through,omitempty"` // what it reads through the outputs of calls
 	Origin  origin   `json:"origin,omitzero"`
+
+	expr hcl.Expression // what Source is the text of, if that is an expression
+
+	// secret stands for what Source and Type hide. Two folders are compared by it, and it is never written.
+	secret string
 }
 
 type stepKind string
@@ -62,25 +69,37 @@ func (p place) into(call string) place {
 	return place{p.Called[call].Callee, below(p.path, call), p.secret}
 }
 
-// traceFrom is trace for a variable whose own type is listed beside its steps.
-func (d *describer) traceFrom(p place, v *inherit.Variable, a arrival) []step {
-	found, listed := d.trace(p, v, a), typeText(v.Type, v.TypeDefaults, p.secret)
+// traceFrom returns the steps of a variable whose own type is listed beside them, and the variables that they lead through.
+func (d *describer) traceFrom(p place, v *inherit.Variable, a arrival) ([]step, []contents.Part) {
+	d.reached = nil
+	found, listed := d.trace(nil, p, v, a), typeText(v.Type, v.TypeDefaults, p.secret)
 	for i, s := range found {
 		if s.Type == listed || s.Type == "any" {
 			found[i].Type = ""
 		}
 	}
-	return found
+	return found, d.reached
 }
 
-// trace returns a variable's steps: its own, those of the layers that it is
+// hiddenDefaults returns a secret variable's type with the optional() defaults that its listing hides, if it has any.
+func hiddenDefaults(v *inherit.Variable, secret bool) string {
+	if !secret || v.TypeDefaults == nil {
+		return ""
+	}
+	return literal.Line.Type(v.Type, v.TypeDefaults)
+}
+
+// trace appends a variable's steps: its own, those of the layers that it is
 // inherited from, and those of any module that an argument hands it to. A wrapper
 // that is written by hand thus has the same rules as one that inherits.
-func (d *describer) trace(p place, v *inherit.Variable, a arrival) []step {
+func (d *describer) trace(found []step, p place, v *inherit.Variable, a arrival) []step {
 	p.secret = p.secret || p.IsSecret(v)
-	var found []step
+	d.reached = append(d.reached, contents.Part{Module: p.path, Name: v.Name})
 	if v.Base == nil {
-		found = append(found, step{Kind: declarationStep, Module: p.path, Name: v.Name, Type: typeText(v.Type, v.TypeDefaults, p.secret), Origin: originOf(v.DeclRange)})
+		found = append(found, step{
+			Kind: declarationStep, Module: p.path, Name: v.Name, Origin: originOf(v.DeclRange),
+			Type: typeText(v.Type, v.TypeDefaults, p.secret), secret: hiddenDefaults(v, p.secret),
+		})
 		if attr := p.Declaration(v)["nullable"]; attr != nil && !v.Nullable {
 			found = append(found, step{Kind: notNullStep, Module: p.path, Name: v.Name, Origin: originOf(attr.Range)})
 		}
@@ -98,7 +117,7 @@ func (d *describer) trace(p place, v *inherit.Variable, a arrival) []step {
 			}
 			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Source: v.Base.Name, Origin: originOf(cause.Range)})
 		}
-		found = append(found, d.trace(p.into(v.Call.Name), v.Base, a)...)
+		found = d.trace(found, p.into(v.Call.Name), v.Base, a)
 	}
 	for _, arg := range d.readersOf(p.Module, v.Name).arguments {
 		name, transformed := p.Carried(arg.Attribute)
@@ -113,7 +132,7 @@ func (d *describer) trace(p place, v *inherit.Variable, a arrival) []step {
 		} else if arg.Name != v.Name {
 			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Call: arg.call.String(), Source: arg.Name, Origin: originOf(arg.Range)})
 		}
-		found = append(found, d.trace(p.into(arg.call.Name), target, arrival{null: v.Nullable || transformed})...)
+		found = d.trace(found, p.into(arg.call.Name), target, arrival{null: v.Nullable || transformed})
 	}
 	for _, call := range d.readersOf(p.Module, v.Name).spreads {
 		found = append(found, d.from(p, call))
@@ -131,7 +150,7 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 	case steps.Required:
 		plain.Kind = requiredStep
 	case steps.Narrow:
-		plain.Kind, plain.Source = typeStep, typeText(v.Type, v.TypeDefaults, p.secret)
+		plain.Kind, plain.Source, plain.secret = typeStep, typeText(v.Type, v.TypeDefaults, p.secret), hiddenDefaults(v, p.secret)
 	case steps.ElementDefault:
 		return d.expression(p, elementDefaultStep, v.Name, s.Default.Expr)
 	case steps.Transform:
@@ -142,9 +161,9 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 		if s.Default.Expr != nil {
 			return d.expression(p, defaultStep, v.Name, s.Default.Expr)
 		}
-		plain.Kind, plain.Source = defaultStep, hidden
-		if !p.secret {
-			plain.Source = literal.Listing.Value(literal.AsWritten(s.Default.Constant, v.Type))
+		plain.Kind, plain.Source = defaultStep, literal.Listing.Value(literal.AsWritten(s.Default.Constant, v.Type))
+		if p.secret {
+			plain.Source, plain.secret = hidden, plain.Source
 		}
 		if attr := p.Declaration(v)["default"]; attr != nil {
 			plain.Origin = originOf(attr.Range)
@@ -155,9 +174,9 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 
 // expression describes a step that gives or changes the value.
 func (d *describer) expression(p place, kind stepKind, name string, expr hcl.Expression) step {
-	s := step{Kind: kind, Module: p.path, Name: name, Source: sourceText(expr, p.secret, d.files), Origin: originOf(expr.Range())}
+	s := step{Kind: kind, Module: p.path, Name: name, Source: sourceText(expr, p.secret, d.files), Origin: originOf(expr.Range()), expr: expr}
 	if s.Source != hidden {
-		s.Locals = d.locals(p.Module, expr)
+		s.Locals = d.locals(p, expr)
 	}
 	return s
 }

@@ -12,6 +12,7 @@
 package literal
 
 import (
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,8 +47,17 @@ func IsName(text string) bool {
 var beforeEscape = strings.NewReplacer("$$${", `\u0024$${`, "%%%{", `\u0025%%{`)
 
 func primitive(val cty.Value) string {
-	if val.Type() == cty.Number && val.AsBigFloat().IsInf() {
-		return strconv.Itoa(val.AsBigFloat().Sign()) + " / 0"
+	switch val.Type() {
+	case cty.Bool:
+		return strconv.FormatBool(val.True())
+	case cty.Number:
+		number := val.AsBigFloat()
+		if small, accuracy := number.Int64(); accuracy == big.Exact { // Text is slow at cty's precision.
+			return strconv.FormatInt(small, 10)
+		} else if number.IsInf() {
+			return strconv.Itoa(number.Sign()) + " / 0"
+		}
+		return number.Text('f', -1)
 	}
 	var text strings.Builder
 	for _, token := range hclwrite.TokensForValue(val) {
