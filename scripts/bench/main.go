@@ -72,6 +72,12 @@ func rootRows(nigari, stock string, vpc realModule) ([]row, error) {
 	rows = append(rows, compare("`plan`, 100 calls through three wrappers", calls(100, 3), calls(100, 0))...)
 	rows = append(rows, row{"`plan`, `arguments`, 1,000 instances", "Nigari, written arguments", subject{nigari, fromObjects(1000, true)}, subject{nigari, fromObjects(1000, false)}})
 
+	release, err := releaseRow(nigari, vpc)
+	if err != nil {
+		return nil, err
+	}
+	rows = append(rows, release)
+
 	tenfold := func(title, small string, size int, w func(int) workload) {
 		rows = append(rows, row{title, "Nigari at " + small, subject{nigari, w(size)}, subject{nigari, w(size / 10)}})
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -100,7 +101,7 @@ func (s subject) runOnce() (cost, error) {
 		install = []string{"init", "-plugin-dir=" + s.mirror}
 	}
 	var cmd *exec.Cmd
-	for _, args := range [][]string{install, {s.command}} {
+	for _, args := range [][]string{install, strings.Fields(s.command)} {
 		cmd = exec.Command(s.binary, args...)
 		cmd.Dir = dir
 		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_expand=-out=" + expanded, "CHECKPOINT_DISABLE=1"}, offlineSettings...)
