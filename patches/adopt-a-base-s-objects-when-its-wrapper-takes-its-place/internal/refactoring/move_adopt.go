@@ -29,6 +29,7 @@ func Adopt(cfg *configs.Config, state *states.State, results MoveResults) tfdiag
 		cfg: cfg, state: state, results: results,
 		moved: FindMoveStatements(cfg), removed: findRemoveStatements(cfg, nil),
 		left: addrs.MakeSet[addrs.AbsResourceInstance](), adopted: addrs.MakeSet[addrs.AbsResourceInstance](),
+		followed: map[followedBlock]bool{},
 	}
 	a.followCounts()
 	a.inUse = a.modulesInUse()
@@ -91,8 +92,17 @@ type adoption struct {
 	// block brings back stays, or the alternation would never end.
 	left addrs.Set[addrs.AbsResourceInstance]
 
+	// followed holds the moved blocks that objects were adopted for. Each counts once for
+	// an object, since a block that leads out of a base can make its address grow for ever.
+	followed map[followedBlock]bool
+
 	adopted addrs.Set[addrs.AbsResourceInstance] // by where they are now
 	inUse   addrs.Set[addrs.ModuleInstance]      // before any adoption
+}
+
+type followedBlock struct {
+	object string // its address before any move
+	block  int    // an index into moved
 }
 
 func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
@@ -102,11 +112,11 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 			continue
 		}
 		homes := moves.Homes(site{a.cfg, from.Resource.Resource}, from.Module.Module(), func(path []moves.Hop) bool {
-			return a.named(relocate(from, path))
+			return a.named(from, relocate(from, path))
 		})
 		open := slices.IndexFunc(homes, func(home []moves.Hop) bool {
 			to := relocate(from, home)
-			return moves.Adopts(home) && a.state.ResourceInstance(to) == nil && (a.fits(to.Module) || a.named(to))
+			return moves.Adopts(home) && a.state.ResourceInstance(to) == nil && (a.fits(to.Module) || a.named(from, to))
 		})
 		switch {
 		case open < 0:
@@ -114,7 +124,11 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 			ambiguous.Add(from.ConfigResource())
 			diags = diags.Append(moves.AmbiguousHome(from.String(), from.Resource.Resource.String(), homes[0], homes[1]))
 		default:
-			a.adopt(from, relocate(from, homes[open]))
+			to := relocate(from, homes[open])
+			for _, block := range a.blocksToFollow(from, to) {
+				a.followed[block] = true
+			}
+			a.adopt(from, to)
 			adopted = true
 		}
 	}
@@ -150,14 +164,30 @@ func resourceInstances(state *states.State) []addrs.AbsResourceInstance {
 	return all
 }
 
-// named reports whether a moved or removed block acts on this address.
-func (a *adoption) named(addr addrs.AbsResourceInstance) bool {
-	return slices.ContainsFunc(a.moved, func(s MoveStatement) bool {
-		_, matches := addr.MoveDestination(s.From, s.To)
-		return matches
-	}) || slices.ContainsFunc(a.removed, func(s *RemoveStatement) bool {
-		return s.From.TargetContains(addr.ConfigResource())
+// named reports whether a moved or removed block would act on the object at from, if it were at to.
+func (a *adoption) named(from, to addrs.AbsResourceInstance) bool {
+	return len(a.blocksToFollow(from, to)) > 0 || slices.ContainsFunc(a.removed, func(s *RemoveStatement) bool {
+		return s.From.TargetContains(to.ConfigResource())
 	})
+}
+
+// blocksToFollow returns the moved blocks that would act on the object at from, if it
+// were at to, less those that it was adopted for before.
+func (a *adoption) blocksToFollow(from, to addrs.AbsResourceInstance) []followedBlock {
+	var blocks []followedBlock
+	for i, s := range a.moved {
+		if _, matches := to.MoveDestination(s.From, s.To); !matches {
+			continue
+		}
+		original := from
+		if earlier, moved := a.results.Changes.GetOk(from); moved {
+			original = earlier.From
+		}
+		if block := (followedBlock{original.String(), i}); !a.followed[block] {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
 }
 
 // record joins a move to any earlier one of the same object.
