@@ -103,6 +103,8 @@ func appliedWrappers(t *testing.T) map[string]string {
 
 var writingCommands = map[string][]string{
 	"in-place": {"-chdir=live", "expand", "-in-place"},
+	"beside":   {"-chdir=live", "expand", "-beside"},
+	"collapse": {"-chdir=by-hand", "collapse", "-write"},
 	"out":      {"-chdir=live", "expand", "-out=../plain"},
 }
 

@@ -7,6 +7,9 @@
 //	variable "tags" { default = null }                                    # declaration.go
 //	locals { tags = merge({ Env = "dev" }, var.tags) }                    # for the base, in value.go
 //	locals { tags_effective = tomap(local.tags) }                         # for the wrapper's own var.tags
+//
+// The result has one of three destinations: twins beside the sources (beside.go), another folder (out.go), or the
+// sources' own place (in_place.go). layout.go decides which folders are written and where, and output.go names the files.
 package expand
 
 import (
@@ -26,56 +29,75 @@ import (
 var Command = tree.Command{
 	Name:     "expand",
 	Synopsis: "Write a module as plain HCL, without experiments",
-	Help: `Usage: tofu [global options] expand -out=DIR [-check] [-moved]
-       tofu [global options] expand -in-place [-moved]
+	Help: `Usage: tofu [global options] expand -beside [-check] [-recursive]
+       tofu [global options] expand -out=DIR [-check] [-recursive]
+       tofu [global options] expand -in-place [-recursive]
 
   Writes the module in the working directory, and those that it calls by a
   local path, as plain HCL that plans the same on stock OpenTofu and on
   Terraform, and that scanners and linters can read.
 
-  The modules must be installed, by "tofu init" or "tofu get". No providers,
-  state or variable values are needed.
+  No providers, state or variable values are needed. With -beside or
+  -recursive, remote modules are downloaded if need be. Otherwise they must be
+  installed, by "tofu init" or "tofu get".
 
 Options:
 
-  -out=DIR    Write the tree to DIR, which must be outside the sources. Files
-              there that this command did not write are left alone.
+  -beside       Keep each file that needs Nigari as NAME.nigari.hcl, and write
+                its plain twin NAME.tf beside it. Nigari reads the first, and
+                every other program the second.
 
-  -check      Write nothing, and exit with 2 if DIR is out of date.
+  -out=DIR      Write the tree to DIR, which must be outside the sources. Files
+                there that this command did not write are left alone.
 
-  -in-place   Rewrite the sources themselves, all of them or none.
+  -in-place     Replace the sources themselves, to stop using Nigari.
 
-  -moved      Add moved blocks that take a base's objects into its wrapper.
+  -check        Write nothing, list what is out of date, and then exit with 2.
 
-  -no-color   Disable text coloring in errors.`,
+  -recursive    Expand every module in or below the working directory.
+
+  -moved=false  Leave out the moved blocks that take a base's objects into its
+                wrapper.
+
+  -no-color     Disable text coloring in errors.`,
 	Run: run,
 }
 
 type options struct {
-	out                   string
-	check, inPlace, moved bool
-	movedAsked            bool // -moved was given
+	// Exactly one destination is set.
+	out             string
+	beside, inPlace bool
+
+	check, recursive, moved bool
+
+	// movedAsked is true if the user wrote -moved, and did not only get it by default.
+	movedAsked bool
 }
 
+// parseOptions returns a sentence about what is wrong with the arguments, or "".
 func parseOptions(args []string) (options, string) {
 	var o options
 	flags := flag.NewFlagSet("expand", flag.ContinueOnError)
 	flags.SetOutput(io.Discard)
 	flags.StringVar(&o.out, "out", "", "")
-	flags.BoolVar(&o.check, "check", false, "")
+	flags.BoolVar(&o.beside, "beside", false, "")
 	flags.BoolVar(&o.inPlace, "in-place", false, "")
-	flags.BoolVar(&o.moved, "moved", false, "")
+	flags.BoolVar(&o.check, "check", false, "")
+	flags.BoolVar(&o.recursive, "recursive", false, "")
+	flags.BoolVar(&o.moved, "moved", true, "")
 	switch err := flags.Parse(args); {
 	case err != nil:
 		return o, err.Error()
 	case flags.NArg() > 0:
 		return o, "This command takes only options. Name the output folder with -out=DIR, and the module with -chdir."
-	case (o.out != "") == o.inPlace:
-		return o, "Choose one of -out=DIR and -in-place."
+	case o.beside && (o.out != "" || o.inPlace):
+		return o, "Choose one of -beside, -out=DIR and -in-place."
+	case !o.beside && (o.out != "") == o.inPlace:
+		return o, "Choose one of -out=DIR and -in-place. Or use -beside, which writes the plain HCL beside the sources."
 	case o.check && o.inPlace:
-		return o, "-check compares with the folder that -out names, so it cannot go with -in-place."
+		return o, "-check compares with what -beside or -out has written, so it cannot go with -in-place."
 	}
-	o.movedAsked = o.moved
+	flags.Visit(func(given *flag.Flag) { o.movedAsked = o.movedAsked || given.Name == "moved" && o.moved })
 	return o, ""
 }
 
@@ -86,13 +108,12 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	}
 	e := newExpansion(host, o)
 	status, said, err := e.run()
-	if err == nil && !e.diags.HasErrors() {
-		_, err = io.WriteString(host.Stdout, said)
-		if err != nil {
+	if err != nil {
+		e.diags = e.diags.Extend(write.Failure("Cannot expand the module", err))
+	} else if !e.diags.HasErrors() {
+		if _, err := io.WriteString(host.Stdout, said); err != nil {
 			e.general(hcl.DiagError, "Cannot print the result", err.Error())
 		}
-	} else if err != nil {
-		e.diags = e.diags.Extend(write.Failure("Cannot expand the module", err))
 	}
 	if e.diags.HasErrors() { // What would have been weaker no longer matters.
 		return 1, e.repairs.Extend(report.Cap(errorsIn(e.diags)))
@@ -102,45 +123,28 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 
 // run returns the exit status and the text to print. Neither counts if there is an error, also among the diagnostics.
 func (e *expansion) run() (status int, said string, err error) {
-	root := e.load()
-	if root == nil {
+	dirs := e.startingFolders()
+	switch {
+	case e.diags.HasErrors():
+		return 1, "", nil
+	case e.beside:
+		return e.writeBeside(dirs)
+	}
+	var roots []*tree.Module
+	for _, dir := range dirs {
+		roots = append(roots, e.load(dir))
+	}
+	if e.diags.HasErrors() {
 		return 1, "", nil
 	}
-	if err := e.expand(root); err != nil || e.diags.HasErrors() {
+	if err := e.expand(".", roots...); err != nil || e.diags.HasErrors() {
 		return 1, "", err
 	}
+	e.warnOfUnreached(e.localFolders())
 	if e.inPlace {
 		return e.writeInPlace()
 	}
 	return e.writeOut()
-}
-
-// repair returns what deals with the work of a killed run.
-func (o options) repair() func(dirs ...string) hcl.Diagnostics {
-	if o.check {
-		return write.RefuseUnfinished
-	}
-	return write.Recover
-}
-
-// keep takes the diagnostics of loading or repairing, whose only warnings are about repairs. It reports false after an error.
-func (e *expansion) keep(diags hcl.Diagnostics) bool {
-	for _, diag := range diags {
-		if diag.Severity == hcl.DiagError {
-			e.report(diag)
-		} else {
-			e.repairs = append(e.repairs, diag)
-		}
-	}
-	return !diags.HasErrors()
-}
-
-func (e *expansion) load() *tree.Module {
-	root, diags := write.LoadWith(".", e.repair(), e.host.Load)
-	if !e.keep(diags) {
-		return nil
-	}
-	return root
 }
 
 // withEveryPlace makes the first warning of each kind list the others, which OpenTofu only counts.

@@ -1,7 +1,9 @@
 package expand
 
 import (
+	"bytes"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -14,87 +16,163 @@ import (
 
 	"nigari/configs/expand/folder"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/write"
 	"nigari/internal/sorted"
 )
 
+// copyOf returns the folders of some units, with their plain HCL in place of the files that only Nigari reads.
 func (e *expansion) copyOf(units []*unit) (*folder.Copier, error) {
-	copier, skipped, loaded := folder.NewCopier(), map[string]bool{}, map[string]bool{}
-	files := copier.Files
+	copier, skipped := folder.NewCopier(), map[string]bool{}
 	for _, u := range e.units {
-		skipped[u.real] = true
+		skipped[u.real] = skipped[u.real] || u.isWritten && !(e.beside && u.isCopy() && u.from == nil) // Each has a place of its own.
 	}
 	if dir := os.Getenv("TF_DATA_DIR"); dir != "" { // which stands for .terraform
-		real, _ := folder.Real(dir)
+		real, _ := write.Real(dir)
 		skipped[real] = true
 	}
-	for _, u := range units {
-		if err := copier.Copy(u.real, u.at, func(_, real string, _ bool) bool { return skipped[real] }); err != nil {
+	if e.recursive && e.out != "" && !skipped[e.home] {
+		if err := copier.Copy(e.home, e.homePlace, func(_, real string, _ bool) bool { return skipped[real] }); err != nil {
 			return nil, err
 		}
-		loaded[u.at] = true
-	}
-	hasSecrets := slices.ContainsFunc(slices.Collect(maps.Values(e.root.Variables)), (*inherit.Variable).Secret)
-	var private []string
-	for _, name := range sorted.Keys(files) {
-		holds := func(u *unit) bool { return folder.Contains(u.real, files[name].Source) }
-		if secretName.MatchString(path.Base(name)) {
-			private = append(private, relative(e.root.at, name))
-		} else if !folder.Contains(e.top, files[name].Source) && !slices.ContainsFunc(units, holds) {
-			private = append(private, relative(e.root.at, name)+", through a link that leaves the modules")
-		}
-		if hasSecrets && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
-			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
-				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", relative(e.root.at, name)))
-		}
-		if !loaded[path.Dir(name)] && configurationFile.MatchString(name) && optsIn(files[name].Source) {
-			e.general(hcl.DiagWarning, "Module is copied as it is", fmt.Sprintf(
-				"%s uses experiments, but no module block leads to it, so the copy still needs Nigari. Run this command in that folder too.", relative(e.root.at, name)))
-		}
-	}
-	if len(private) > 0 {
-		e.general(hcl.DiagWarning, "Files that may be private are copied", fmt.Sprintf(
-			"These are copied with the modules, whether or not Git ignores them:%s\n\nLook at them before you publish the result, or expand a clean checkout.", list(private)))
 	}
 	for _, u := range units {
-		u.addTo(files)
+		isLeftOut := u.leftOutOfCopy()
+		err := copier.Copy(u.real, u.at, func(name, real string, isFolder bool) bool { return skipped[real] || isLeftOut(name, real, isFolder) })
+		if err != nil {
+			return nil, err
+		}
+	}
+	e.warnOfPrivateFiles(copier.Files, units)
+	for _, u := range units {
+		u.addTo(copier.Files)
+		u.addLicence(copier.Files)
 	}
 	return copier, nil
 }
 
-func optsIn(name string) bool {
-	text, _ := os.ReadFile(name) // Copying it reports any error.
-	return optIn.Match(text)
-}
+var modulePath = regexp.MustCompile(`\$\{path\.module\}/(?:\./)?([^"$\s]*)`)
 
-var (
-	configurationFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
-	secretName        = regexp.MustCompile(`(?i)^(\.env(rc|\..*)?|\.netrc|\.terraformrc|\.tofurc|id_(rsa|ecdsa|ed25519)|credentials.*|.*\.(env|pem|key|p12|pfx|jks|tfrc))$`)
-	optIn             = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|module_arguments|_crossref|template_function|matrix_function)`)
-)
-
-func (u *unit) addTo(files folder.Tree) {
-	for name, file := range u.written {
-		files[path.Join(u.at, name)] = file
+// leftOutOfCopy returns the test for what a copy of the unit's folder lacks. One that keeps its place lacks only what -beside
+// generated. Any other is made for a call, and so lacks tests, hidden files and other modules too, unless its text names them.
+func (u *unit) leftOutOfCopy() folder.Skip {
+	var generated map[string]bool
+	if hasSources(u.real) {
+		generated = u.e.listed(filepath.Join(u.real, copiesFolder))
+	}
+	var named []string
+	for _, f := range u.Files {
+		for _, found := range modulePath.FindAllSubmatch(f.Bytes, -1) {
+			named = append(named, strings.TrimSuffix(string(found[1]), "/"))
+		}
+	}
+	return func(name, real string, isFolder bool) bool {
+		inCopies, isInCopies := strings.CutPrefix(name, copiesFolder+"/")
+		switch {
+		case !isFolder && isInCopies && generated[inCopies] || editedTwin.MatchString(name):
+			return true
+		case !u.isCopy() || slices.ContainsFunc(named, func(read string) bool {
+			return read != "" && (strings.HasPrefix(read+"/", name+"/") || strings.HasPrefix(name, read+"/") || !isFolder && name == read)
+		}):
+			return false
+		case name == "tests" || name == copiesFolder || isTestFile(name) || strings.HasPrefix(name, ".") && !strings.Contains(name, "/"):
+			return true
+		}
+		return isFolder && holdsModules(real)
 	}
 }
 
-var leavesFolder = regexp.MustCompile(`\$\{path\.module\}/\.\./[^"$]*`)
+func holdsModules(dir string) (found bool) {
+	_ = filepath.WalkDir(dir, func(name string, _ fs.DirEntry, _ error) error { // Copying reports what cannot be read.
+		if found = write.IsConfiguration(name); found {
+			return filepath.SkipAll
+		}
+		return nil
+	})
+	return found
+}
 
+var licenceName = regexp.MustCompile(`(?i)^((un)?licen[cs]e|copying|notice)`)
+
+// addLicence gives the copy of a remote module the licence at the top of its package, unless it has one of that name.
+func (u *unit) addLicence(files folder.Tree) {
+	if u.from == nil || u.PackageDir == "" {
+		return
+	}
+	at := u.from.place
+	if !strings.HasPrefix(u.at+"/", at+"/") {
+		at = u.at
+	}
+	entries, _ := os.ReadDir(u.PackageDir) // The module has just been read from there.
+	for _, entry := range entries {
+		name := path.Join(at, entry.Name())
+		if _, has := files[name]; !has && entry.Type().IsRegular() && licenceName.MatchString(entry.Name()) && !write.IsConfiguration(name) {
+			files[name] = folder.File{Source: filepath.Join(u.PackageDir, entry.Name()), Mode: 0o644}
+		}
+	}
+}
+
+var secretName = regexp.MustCompile(
+	`(?i)^(\.env(rc|\..*)?|\.netrc|\.terraformrc|\.tofurc|id_(rsa|ecdsa|ed25519)|credentials.*|.*\.(env|pem|key|p12|pfx|jks|tfrc))$`)
+
+func (e *expansion) warnOfPrivateFiles(files folder.Tree, units []*unit) {
+	hasSecrets := slices.ContainsFunc(e.units, func(u *unit) bool {
+		return u.isRoot && slices.ContainsFunc(slices.Collect(maps.Values(u.Variables)), (*inherit.Variable).Secret)
+	})
+	var private []string
+	for _, name := range sorted.Keys(files) {
+		holds := func(u *unit) bool { return write.Contains(u.real, files[name].Source) }
+		if secretName.MatchString(path.Base(name)) {
+			private = append(private, e.shown(name))
+		} else if !write.Contains(e.top, files[name].Source) && !slices.ContainsFunc(units, holds) {
+			private = append(private, e.shown(name)+", through a link that leaves the modules")
+		}
+		if hasSecrets && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
+			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
+				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", e.shown(name)))
+		}
+	}
+	if len(private) > 0 {
+		e.general(hcl.DiagWarning, "Files that may be private are copied", fmt.Sprintf(
+			"These are copied with the modules, whether or not Git ignores them:%s\n\n"+
+				"Look at them before you publish the result, or expand a clean checkout.", list(private)))
+	}
+}
+
+// shown returns a place in the result as a message gives it, which is from the working directory.
+func (e *expansion) shown(place string) string {
+	return filepath.ToSlash(write.Shown(filepath.Join(e.top, place)))
+}
+
+// checkPaths warns of the paths in a file's text that mean something else in the result.
 func (u *unit) checkPaths(name string, text []byte) {
-	if u.isCopy() && strings.Contains(string(text), "path.module") {
+	e := u.e
+	if !u.isWritten || e.beside && !u.isCopy() {
+		return
+	}
+	if u.isCopy() && bytes.Contains(text, []byte("path.module")) {
 		module := u.Dir
 		if u.from != nil {
 			module = origin(u.from.entry)
 		}
-		u.e.general(hcl.DiagWarning, "Copied module has another path", "The module "+module+" is copied to "+relative(u.e.root.at, u.at)+", and reads path.module. If it keeps that path in an argument, the plan shows a change.")
+		e.general(hcl.DiagWarning, "Copied module has another path", fmt.Sprintf(
+			"The module %s is copied to %s, and reads path.module. If it keeps that path in an argument, the plan shows a change.", module, e.shown(u.at)))
 	}
-	for _, found := range leavesFolder.FindAllString(string(text), -1) {
-		target := filepath.Join(u.real, strings.TrimPrefix(found, "${path.module}"))
-		copied := slices.ContainsFunc(u.e.units, func(other *unit) bool {
-			return (other.from == nil) == (u.from == nil) && folder.Contains(other.real, target) // The root's folder holds the installed ones.
-		})
-		if !copied && (!u.e.inPlace || u.from != nil) {
-			u.e.general(hcl.DiagWarning, "File outside the modules is not copied", name+" names "+found+", which is in no module's folder. The expanded module fails if it reads that. Copy it to the same place, seen from "+relative(u.e.root.at, u.at)+".")
+	for _, found := range modulePath.FindAllStringSubmatch(string(text), -1) {
+		if strings.HasPrefix(found[1], "../") && !u.finds(found[1]) {
+			e.general(hcl.DiagWarning, "File outside the modules is not copied", fmt.Sprintf(
+				"%s names %s, which is outside the folders that are copied. The expanded module fails if it reads that. "+
+					"Move it into the module, or copy it to the same place, seen from %s.", name, found[0], e.shown(u.at)))
 		}
 	}
+}
+
+// finds reports whether a path that leaves the unit's folder leads to the same file in the result.
+func (u *unit) finds(way string) bool {
+	e, target, place := u.e, filepath.Join(u.real, way), path.Join(u.at, way)
+	if target == filepath.Join(e.top, place) && (e.out == "" || e.recursive && write.Contains(e.home, target)) {
+		return true
+	}
+	return slices.ContainsFunc(e.units, func(other *unit) bool {
+		return other.isWritten && write.Contains(other.real, target) && path.Join(other.at, relative(other.real, target)) == place
+	})
 }

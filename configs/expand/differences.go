@@ -16,7 +16,7 @@ func (u *unit) checkPortability() {
 			"The expanded module works on stock OpenTofu, but Terraform does not know %s. For Terraform, %s.", what, instead)
 	}
 	for _, f := range u.Files {
-		if strings.HasSuffix(strings.TrimSuffix(f.Name, ".json"), ".tofu") {
+		if becomesTwin := u.e.beside && u.file(f.Name).Changed(); !becomesTwin && strings.HasSuffix(strings.TrimSuffix(f.Name, ".json"), ".tofu") {
 			u.e.general(hcl.DiagWarning, "Terraform lacks this feature", "Terraform does not read "+f.Name+". For Terraform, name it with .tf.")
 		}
 		u.checkPaths(f.Name, f.Bytes)

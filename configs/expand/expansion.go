@@ -20,8 +20,9 @@ type expansion struct {
 
 	repairs hcl.Diagnostics // the warnings about what killed runs had left
 
-	root  *unit
-	top   string  // the deepest folder that holds all local modules
+	layout
+	lists map[string]map[string]bool // see listed
+
 	units []*unit // each after those that it calls
 	byKey map[string]*unit
 	needs map[*tree.Module]bool
@@ -38,15 +39,19 @@ type expansion struct {
 
 func newExpansion(host tree.Host, o options) *expansion {
 	return &expansion{
-		options: o, host: host,
+		options: o, host: host, lists: map[string]map[string]bool{},
 		byKey: map[string]*unit{}, needs: map[*tree.Module]bool{}, files: map[string]*editor.File{}, early: map[*tree.Module]map[string]bool{},
 		formatted: map[string]string{}, declared: map[string]map[string]hcl.Blocks{}, static: map[string]map[string]bool{}, reported: map[string]bool{},
 		known: map[*tree.Module][]string{},
 	}
 }
 
-func (e *expansion) expand(root *tree.Module) error {
-	if err := e.layOut(root); err != nil || e.diags.HasErrors() {
+// expand makes the plain HCL for some modules and those that they call. Copies of other modules go into the folder home.
+func (e *expansion) expand(home string, roots ...*tree.Module) error {
+	clear(e.needs)
+	clear(e.early)
+	clear(e.known)
+	if err := e.findUnits(roots); err != nil || e.diags.HasErrors() {
 		return err
 	}
 	// What a wrapper needs of the one below is known before either is written.
@@ -58,8 +63,8 @@ func (e *expansion) expand(root *tree.Module) error {
 			v.askBelow()
 		}
 	}
-	if e.diags.HasErrors() {
-		return nil
+	if err := e.place(home); err != nil || e.diags.HasErrors() {
+		return err
 	}
 	for _, u := range e.units {
 		u.expand()

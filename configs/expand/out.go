@@ -20,18 +20,18 @@ func (e *expansion) writeOut() (status int, said string, err error) {
 	if err != nil {
 		return 1, "", err
 	}
-	if u := e.overlapping(out); u != nil {
+	if dir := e.overlapping(out); dir != "" {
 		e.general(hcl.DiagError, "Output folder overlaps the sources", fmt.Sprintf(
 			"Writing to %s would put files in the module at %s, which this command reads. "+
-				"Choose a folder outside every source folder, or rewrite the sources with -in-place.", e.out, u.Dir))
+				"Choose a folder outside every source folder, or write beside the sources with -beside.", e.out, dir))
 		return 1, "", nil
 	}
-	copies, err := e.copyOf(e.units)
+	copies, err := e.copyOf(e.writtenUnits())
 	if err != nil {
 		return 1, "", err
 	}
 	change, err := e.newChange(out, copies)
-	if err != nil || !e.keep(e.repair()(append(sorted.Keys(change.FolderModes), out)...)) {
+	if err != nil || !e.keep(e.repair(append(sorted.Keys(change.FolderModes), out)...)) {
 		return 1, "", err
 	}
 	update, err := folder.Compare(out, copies.Files)
@@ -54,7 +54,30 @@ func (e *expansion) writeOut() (status int, said string, err error) {
 			"These files in %s had changed since this command wrote them:%s\n\nMake such changes in the sources.", e.out, list(update.Edited)))
 	}
 	e.warnOfAbandoned(e.out, update)
-	return 0, fmt.Sprintf("Expanded. The root module is in %s\n", filepath.Join(e.out, e.root.at)), nil
+	if e.recursive {
+		return 0, fmt.Sprintf("Expanded. The modules are in %s\n", filepath.Join(e.out, e.homePlace)), nil
+	}
+	return 0, fmt.Sprintf("Expanded. The root module is in %s\n", filepath.Join(e.out, e.homePlace)), nil
+}
+
+// overlapping returns a folder that this command reads, and that writing to out would put files in. It returns "" if there is none.
+func (e *expansion) overlapping(out string) string {
+	read := map[string]string{e.home: "."}
+	for _, u := range e.units {
+		read[u.real] = u.Dir
+	}
+	places := []string{"."}
+	for _, u := range e.writtenUnits() {
+		places = append(places, u.at)
+	}
+	for _, place := range places {
+		for dir := filepath.Join(out, place); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			if read[dir] != "" {
+				return read[dir]
+			}
+		}
+	}
+	return ""
 }
 
 // newChange returns an empty change that depends on the sources, and that gives the folders below top the modes of the copied ones.
@@ -67,7 +90,7 @@ func (e *expansion) newChange(top string, copies *folder.Copier) (*write.Change,
 		if u.from != nil {
 			continue
 		}
-		if err := change.DependOn(u.Module); err != nil {
+		if err := u.dependOnSources(change); err != nil {
 			return nil, err
 		}
 		for dir := u.real; write.Contains(e.top, dir) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -112,10 +135,10 @@ func (e *expansion) narrowFolders(out string, modes map[string]fs.FileMode) {
 func (e *expansion) warnOfState(out string, deleted []string) {
 	for _, name := range deleted {
 		dir := path.Dir(name)
-		if write.IsConfiguration(name) && dir != e.root.at && exists(filepath.Join(out, dir, "terraform.tfstate")) {
+		if write.IsConfiguration(name) && dir != e.homePlace && exists(filepath.Join(out, dir, "terraform.tfstate")) {
 			e.general(hcl.DiagWarning, "State is left behind", fmt.Sprintf(
 				"%s holds state, and the root module is now in %s. Move the state there before the next plan, or that plan creates everything again.",
-				filepath.Join(e.out, dir), filepath.Join(e.out, e.root.at)))
+				filepath.Join(e.out, dir), filepath.Join(e.out, e.homePlace)))
 		}
 	}
 }

@@ -2,59 +2,163 @@ package expand
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"nigari/configs/expand/folder"
+	"nigari/configs/internal/write"
+	"nigari/configs/twin"
+	"nigari/internal/sorted"
 )
 
+// unitOutput is what expanding has made of one unit's folder.
+type unitOutput struct {
+	// isWritten is false for a unit that is expanded only because a wrapper above is made from it.
+	isWritten bool
+
+	// plain has the text that takes the place of one of the module's files, by the name that it was loaded under.
+	plain map[string][]byte
+
+	// added has the files that the folder does not have yet, by their paths in it.
+	added folder.Tree
+
+	// forTwin has the generated blocks that go at the end of a twin, and not into files of their own.
+	forTwin []string
+
+	// tests has the text of each test file, by name.
+	tests map[string][]byte
+}
+
+// hasTwins reports whether the unit is the one whose twins are being made.
+func (u *unit) hasTwins() bool { return u.e.beside && u.isRoot }
+
+// writeEditedFiles ends the edits of the module's files.
 func (u *unit) writeEditedFiles() {
 	for _, f := range u.Files {
 		if file := u.file(f.Name); file.Changed() {
-			if info, err := os.Lstat(f.Name); err == nil && info.Mode()&fs.ModeSymlink != 0 && u.e.inPlace && !u.isCopy() {
-				u.e.general(hcl.DiagWarning, "Link is replaced by a file",
-					f.Name+" is a symbolic link, and becomes a file with the expanded text. The file that it leads to stays as it is, and later changes there no longer reach this module.")
-			}
 			u.replace(f.Name, file.Bytes())
+		} else if twin.IsSource(f.Name) {
+			u.replace(f.Name, f.Bytes)
+		}
+	}
+	for _, name := range u.testFiles() {
+		if _, replaced := u.plain[name]; !replaced && twin.IsSource(name) {
+			u.replace(name, u.tests[name])
 		}
 	}
 }
 
-func modeOf(name string) fs.FileMode {
-	if info, err := os.Stat(name); err == nil {
-		return info.Mode().Perm()
+// replace gives the plain text of one of the module's files, or of one of its test files.
+func (u *unit) replace(name string, text []byte) { u.plain[name] = text }
+
+var testFileName = regexp.MustCompile(`^[^.].*\.((tf|tofu)test\.(hcl|json)|nigaritest\.hcl)$`)
+
+func isTestFile(name string) bool { return testFileName.MatchString(filepath.Base(name)) }
+
+// testFolders returns those with a module's tests. The test files in the tests folder
+// of a module are that module's, even if the folder holds a module too.
+func testFolders(dir string) []string {
+	if real, _ := write.Real(dir); filepath.Base(real) == "tests" && write.IsModule(filepath.Dir(real)) {
+		return []string{filepath.Join(dir, "tests")}
 	}
-	return 0o600
+	return []string{dir, filepath.Join(dir, "tests")}
 }
 
-// generate adds a file of blocks, under a name that the folder does not have.
+// testFiles returns the paths of the test files that Nigari reads. A copy that is made for a call has none.
+func (u *unit) testFiles() []string {
+	if u.tests == nil && u.isWritten && !u.isCopy() {
+		u.tests = map[string][]byte{}
+		for _, dir := range testFolders(u.Dir) {
+			entries, _ := os.ReadDir(dir) // Most modules have no tests.
+			for _, entry := range entries {
+				if name := filepath.Join(dir, entry.Name()); isTestFile(name) && !isHidden(name) {
+					if text, err := os.ReadFile(name); err == nil {
+						u.tests[name] = text
+					} else {
+						u.e.general(hcl.DiagError, "Cannot read a test", err.Error()+".")
+					}
+				}
+			}
+		}
+	}
+	return sorted.Keys(u.tests)
+}
+
+// isHidden reports whether Nigari reads another test file in place of this one.
+func isHidden(test string) bool {
+	forTofu := filepath.Join(filepath.Dir(test), strings.Replace(filepath.Base(test), ".tftest.", ".tofutest.", 1))
+	source := twin.SourceFor(test)
+	return forTofu != test && exists(forTofu) || source != test && exists(source)
+}
+
+// generate adds blocks to the module: to a twin, or else in a file of a name that the folder does not have.
 func (u *unit) generate(name string, blocks []string) {
-	if len(blocks) == 0 {
-		return
+	switch {
+	case len(blocks) == 0 || !u.isWritten:
+	case u.hasTwins():
+		u.forTwin = append(u.forTwin, blocks...)
+	default:
+		name = unique(name, func(name string) bool {
+			source := twin.SourceFor(filepath.Join(u.real, name+".tf"))
+			return exists(source) || slices.ContainsFunc(twin.HiddenBy(source), exists)
+		})
+		u.addFile(name+".tf", blocks)
 	}
-	name = unique(name, func(name string) bool {
-		return exists(filepath.Join(u.real, name+".tf")) || exists(filepath.Join(u.real, name+".tofu"))
-	})
-	u.write(name+".tf", blocks)
 }
 
-func (u *unit) write(name string, blocks []string) {
-	var bases []string
-	mode := modeOf(u.Files[0].Name)
+// writeModule adds a generated module in a group of them, and returns the source to call it by.
+func (u *unit) writeModule(group, name string, blocks []string) string {
+	if u.hasTwins() {
+		group = unique(path.Join(copiesFolder, group), func(group string) bool { return u.e.isOccupied(filepath.Join(u.real, group)) })
+	} else {
+		group = unique(group, func(group string) bool { return exists(filepath.Join(u.real, group)) })
+	}
+	if u.isWritten {
+		u.addFile(path.Join(group, name, "main.tf"), blocks)
+	}
+	return "./" + path.Join(group, name)
+}
+
+func (u *unit) addFile(name string, blocks []string) {
+	var calls []string
+	describe := func(call string, at hcl.Range) {
+		calls = append(calls, fmt.Sprintf("module.%s in %s (%s)", call, filepath.Base(u.plainName(at.Filename)), origin(u.Children[call])))
+	}
 	for _, c := range u.Calls {
-		bases = append(bases, c.String()+" in "+filepath.Base(c.DeclRange.Filename)+" ("+origin(u.Children[c.Name])+")")
-		mode &= modeOf(c.DeclRange.Filename) // A default may be a secret.
+		describe(c.Name, c.DeclRange)
 	}
 	for _, s := range u.spreads {
 		if u.call(s.call) == nil {
-			bases = append(bases, "module."+s.call+" in "+filepath.Base(s.DeclRange.Filename)+" ("+origin(u.Children[s.call])+")")
+			describe(s.call, s.DeclRange)
 		}
+	}
+	header := comment(`Generated by "tofu expand" from ` + cmp.Or(strings.Join(calls, ", "), "this module's validation rules") + ".")
+	u.added[name] = folder.File{Bytes: []byte(header + "\n\n" + u.e.formatAll(blocks)), Mode: u.generatedMode()}
+}
+
+func (e *expansion) formatAll(blocks []string) string {
+	var texts []string
+	for _, block := range blocks {
+		texts = append(texts, e.format(block))
+	}
+	return strings.Join(texts, "\n")
+}
+
+// generatedMode lets nobody read generated blocks who cannot read the files that a secret default in them may come from.
+func (u *unit) generatedMode() fs.FileMode {
+	mode := modeOf(u.Files[0].Name)
+	for _, c := range u.Calls {
+		mode &= modeOf(c.DeclRange.Filename)
+	}
+	for _, s := range u.spreads {
 		mode &= modeOf(s.DeclRange.Filename)
 		for _, v := range u.Children[s.call].Variables {
 			if v.Secret() {
@@ -67,37 +171,49 @@ func (u *unit) write(name string, blocks []string) {
 			mode &= modeOf(v.DeclRange.Filename)
 		}
 	}
-	text := []string{comment(`Generated by "tofu expand" from `+cmp.Or(strings.Join(bases, ", "), "this module's validation rules")+".") + "\n"}
-	for _, block := range blocks {
-		text = append(text, u.e.format(block))
-	}
-	u.written[name] = folder.File{Bytes: []byte(strings.Join(text, "\n")), Mode: mode&0o666 | 0o600}
+	return mode&0o666 | 0o600
 }
 
-var testFileName = regexp.MustCompile(`\.(tf|tofu)test\.(hcl|json)$`)
+func modeOf(name string) fs.FileMode {
+	if info, err := os.Stat(name); err == nil {
+		return info.Mode().Perm()
+	}
+	return 0o600
+}
 
-// testFiles returns the paths of the module's test files.
-func (u *unit) testFiles() []string {
-	var names []string
-	for _, dir := range []string{u.Dir, filepath.Join(u.Dir, "tests")} {
-		entries, _ := os.ReadDir(dir) // Most modules have no tests.
-		for _, entry := range entries {
-			if testFileName.MatchString(entry.Name()) {
-				names = append(names, filepath.Join(dir, entry.Name()))
-			}
+// plainName returns the name for the plain text of a file. With -beside that is the same before and after the file becomes a source.
+func (u *unit) plainName(name string) string {
+	if source := twin.SourceFor(name); source != "" && u.e.beside && u.from == nil {
+		name = source
+	}
+	return twin.Of(name)
+}
+
+// addTo puts the unit's plain HCL into a tree, and takes out the files that would be read in its place.
+func (u *unit) addTo(files folder.Tree) {
+	for name, text := range u.plain {
+		place, plainPlace := path.Join(u.at, relative(u.Dir, name)), path.Join(u.at, relative(u.Dir, u.plainName(name)))
+		for _, hidden := range twin.HiddenBy(place) {
+			delete(files, hidden)
 		}
+		delete(files, place)
+		files[plainPlace] = folder.File{Bytes: text, Mode: modeOf(name)}
 	}
-	return names
+	for name, file := range u.added {
+		files[path.Join(u.at, name)] = file
+	}
 }
 
-// replace gives the plain text of one of the module's files, or of one of its test files.
-func (u *unit) replace(name string, text []byte) {
-	u.written[relative(u.Dir, name)] = folder.File{Bytes: text, Mode: modeOf(name)}
+// dependOnSources records the files that the unit's plain HCL is computed from.
+func (u *unit) dependOnSources(change *write.Change) error {
+	for name, text := range u.tests {
+		change.Expect[u.realPath(name)] = write.Digest(text)
+	}
+	return change.DependOn(u.Module)
 }
 
-// writeModule adds a generated module in a group of them, and returns the source to call it by.
-func (u *unit) writeModule(group, name string, blocks []string) string {
-	dir := path.Join(unique(group, func(group string) bool { return exists(filepath.Join(u.real, group)) }), name)
-	u.write(path.Join(dir, "main.tf"), blocks)
-	return "./" + dir
+// realPath returns the absolute path of a file of the unit, from the name that it was loaded under.
+func (u *unit) realPath(name string) string {
+	dir, _ := write.Real(filepath.Dir(name)) // The file has been read from there.
+	return filepath.Join(dir, filepath.Base(name))
 }

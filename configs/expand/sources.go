@@ -12,7 +12,13 @@ import (
 
 // pointAt edits a call's source and version, and returns a version that it lacks.
 func (u *unit) pointAt(name string, blocks hcl.Blocks) []editor.Argument {
+	if !u.isWritten {
+		return nil
+	}
 	child, called, from := u.Children[name], u.called[name], argument(blocks, "source")
+	if called != nil && called.from != nil && !called.isWritten {
+		called = nil // The remote module's own twins serve this call.
+	}
 	set := func(attr *hcl.Attribute, text string) {
 		if len(attr.Expr.Variables()) > 0 {
 			u.e.warn(attr.Range, "Argument is fixed in the expanded module",
@@ -23,8 +29,8 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []editor.Argument {
 	}
 	varies := len(from.Expr.Variables()) > 0 && (u.copiesInterface(name) || called != nil && len(called.additions) > 0)
 	if called != nil {
-		way := relative(u.at, called.at)
-		if varies || !child.Local || path.Clean(child.Source) != way {
+		way, stays := relative(u.at, called.at), u.e.beside && !u.isCopy() && !called.isCopy()
+		if varies || !child.Local || !stays && path.Clean(child.Source) != way {
 			if !strings.HasPrefix(way+"/", "../") {
 				way = "./" + way
 			} else if way == ".." {

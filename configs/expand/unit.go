@@ -18,7 +18,7 @@ type unit struct {
 	*tree.Module // as its first call loads it
 	e            *expansion
 
-	isRoot bool             // no module calls it
+	isRoot bool             // the command was asked for it, and not only for a module that calls it
 	real   string           // the folder that it is read from
 	at     string           // its place in the result
 	from   *remote          // nil for the user's own modules
@@ -62,15 +62,16 @@ type unit struct {
 	// beyondTests says, for a variable, why expect_failures does not cover all of its rules in plain HCL.
 	beyondTests map[string]string
 
-	written folder.Tree // the files that are changed or new, by their path in the folder
+	unitOutput
 }
 
 func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions []addition) *unit {
 	return &unit{
 		Module: m, e: e, real: real, from: from, additions: additions, files: map[string]*editor.File{}, pinned: map[hcl.Range]bool{},
 		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
-		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]editor.Argument{}, written: folder.Tree{},
+		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]editor.Argument{},
 		removed: map[*hcl.Block]bool{}, waits: needs{}, gated: map[use][]string{}, beyondTests: map[string]string{},
+		unitOutput: unitOutput{plain: map[string][]byte{}, added: folder.Tree{}},
 	}
 }
 

@@ -9,6 +9,16 @@ func expandRow(nigari string) row {
 	return row{"`expand`, 50 different wrappers", "Nigari's `get`", subject{nigari, catalogue("expand", 50)}, subject{nigari, catalogue("get", 50)}}
 }
 
+// besideRows compare writing a catalogue's twins with only loading it, and with a catalogue of a tenth of the size.
+func besideRows(nigari string) []row {
+	const command = "expand -beside -recursive -out=" // The empty -out undoes the one that every expand gets.
+	beside := func(wrappers int) subject { return subject{nigari, catalogue(command, wrappers)} }
+	return []row{
+		{"`expand -beside -recursive`, 50 different wrappers", "Nigari's `get`", beside(50), subject{nigari, catalogue("get", 50)}},
+		{"the same, 500 wrappers", "Nigari at 50", beside(500), beside(50)},
+	}
+}
+
 // catalogue calls wrappers of one base, each of which fixes, computes and checks variables of its own.
 func catalogue(command string, wrappers int) workload {
 	return workload{name: fmt.Sprint(command, "-catalogue", wrappers), command: command, files: func() map[string]string {
