@@ -15,7 +15,7 @@ func TestCollapseUndoesExpand(t *testing.T) {
 		dir := filepath.Join(writeFiles(t.T, files), "wrapper")
 		t.must(dir, "get", "-json")
 		before := t.describe(dir)
-		for _, command := range []string{"expand -in-place", "collapse -write"} {
+		for _, command := range []string{"expand -in-place -moved=false", "collapse -write"} {
 			out, complaints, ok := runWith(t.T, nil, candidate, dir, strings.Fields(command)...)
 			if t.tell("$ tofu %s\n%s", command, out); !ok {
 				t.Fatalf("tofu %s failed: %s", command, complaints)
