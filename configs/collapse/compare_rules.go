@@ -84,7 +84,7 @@ func (w *wrapper) seesTheSame(rule block.Rule, variable string) bool {
 
 // alwaysThere reports whether a call has exactly one instance, whatever its caller gives.
 func alwaysThere(c *source.Call) bool {
-	return c.Count == nil && c.ForEach == nil && c.Enabled == nil
+	return c.Repetition() == nil
 }
 
 // alwaysReached reports whether each call from a variable down to one of its layers has one instance.

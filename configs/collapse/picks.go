@@ -45,7 +45,7 @@ func (p pick) from() string {
 
 // readPick returns a pick without objects if the expression is none.
 func readPick(name string, expr hcl.Expression) pick {
-	call, _ := unwrapped(expr).(*hclsyntax.FunctionCallExpr)
+	call, _ := source.Unwrapped(expr).(*hclsyntax.FunctionCallExpr)
 	if call == nil || call.ExpandFinal || len(call.Args) < 2 {
 		return pick{fallback: expr}
 	}
@@ -71,25 +71,6 @@ func readPick(name string, expr hcl.Expression) pick {
 	}
 	inner := readPick(name, rest[0])
 	return pick{append(objects, inner.objects...), inner.fallback}
-}
-
-// unwrapped returns what is inside parentheses or "${…}", in JSON syntax too.
-func unwrapped(expr hcl.Expression) hcl.Expression {
-	switch e := expr.(type) {
-	case *hclsyntax.ParenthesesExpr:
-		return unwrapped(e.Expression)
-	case *hclsyntax.TemplateWrapExpr:
-		return unwrapped(e.Wrapped)
-	case hclsyntax.Expression:
-		return e
-	}
-	// Without a context, a JSON string evaluates to its own text.
-	if text, _ := expr.Value(nil); text.Type() == cty.String {
-		if template, diags := hclsyntax.ParseTemplate([]byte(text.AsString()), "", hcl.InitialPos); !diags.HasErrors() {
-			return unwrapped(template)
-		}
-	}
-	return expr
 }
 
 func traversalText(traversal hcl.Traversal) string {

@@ -39,6 +39,7 @@ func withBases(m *inherit.Module) *tree.Module {
 
 // describer holds what is the same for all modules of a configuration.
 type describer struct {
+	root      *source.Module
 	files     map[string]*hcl.File
 	functions map[string]function.Function
 	secrets   secrets.Ledger
@@ -50,7 +51,7 @@ type describer struct {
 }
 
 func newDescriber(root *source.Module, files map[string]*hcl.File, functions map[string]function.Function) *describer {
-	d := &describer{files: files, functions: portable(functions), readers: map[*source.Module]map[string]*readers{}}
+	d := &describer{root: root, files: files, functions: portable(functions), readers: map[*source.Module]map[string]*readers{}}
 	root.RecordSecrets(&d.secrets)
 	return d
 }

@@ -30,7 +30,13 @@ Options:
 
   -name=PATTERN  Show only these names, each with every step from the caller
                  to the innermost base. * is any run of characters. This
-                 option can be repeated.
+                 option can be repeated. With a module's address, it starts at
+                 the caller's argument, and ends with the value that the base
+                 receives and the place of each key.
+
+  -var=NAME=VALUE, -var-file=FILE
+                 With -name, set variables of the root module, as for a plan.
+                 terraform.tfvars, *.auto.tfvars and TF_VAR_NAME count too.
 
   -diff=PATH     List what has changed since the module in the folder PATH, or
                  since the file PATH was written by -json: first what can
@@ -52,6 +58,10 @@ Options:
 
   -markdown      Print Markdown.
 
+  -sections=LIST With -markdown, print only these, in this order, separated by
+                 commas: variables, providers, fixed, left-out-variables,
+                 arguments, resources, outputs and left-out-outputs.
+
   -no-color      Disable text coloring in errors.`,
 	Run: run,
 }
@@ -63,6 +73,9 @@ type options struct {
 	recursive                 bool
 	failOn                    failOn
 	path                      []string
+	address                   string // as given, with any instance keys
+	variables                 variableOptions
+	sections                  sectionList
 }
 
 func parseOptions(args []string) (options, hcl.Diagnostics) {
@@ -76,7 +89,10 @@ func parseOptions(args []string) (options, hcl.Diagnostics) {
 	flags.Func("diff", "", func(file string) error { o.diff = &file; return nil })
 	flags.BoolVar(&o.recursive, "recursive", false, "")
 	flags.Func("fail-on", "", o.failOn.add)
+	flags.Var(&o.sections, "sections", "")
+	o.variables.register(flags)
 	err := flags.Parse(args)
+	o.address = flags.Arg(0)
 	var isAddress bool
 	o.path, isAddress = parseAddress(flags.Arg(0))
 	var problem string
@@ -91,6 +107,10 @@ func parseOptions(args []string) (options, hcl.Diagnostics) {
 		problem = "-recursive and -fail-on are options of a comparison. Add -diff=FOLDER."
 	case o.recursive && flags.NArg() > 0:
 		problem = "-recursive compares whole folders, so it takes no module address."
+	case o.variables != nil && (len(o.names) == 0 || o.diff != nil):
+		problem = "-var and -var-file give values to a trace. Use them with -name, and without -diff."
+	case o.sections != nil && (!o.markdown || len(o.names) > 0 || o.diff != nil):
+		problem = "-sections chooses among the tables of -markdown. Use it with that, and without -name and -diff."
 	case flags.NArg() > 1:
 		problem = "Give at most one module address, after any options."
 	case flags.NArg() == 1 && !isAddress:
@@ -124,8 +144,11 @@ func run(host tree.Host, args []string) (int, hcl.Diagnostics) {
 	if o.json || len(o.names) > 0 {
 		d.addContents(in, m, false)
 	}
+	if diags = o.addValues(in, host, d); diags.HasErrors() {
+		return 1, diags
+	}
 	text, err := o.render(in, host.Columns)
-	return 0, write(host, text, err)
+	return 0, diags.Extend(write(host, text, err))
 }
 
 // check returns the module that a path of calls leads to, unless it has an error that the command can find.
@@ -170,7 +193,7 @@ func (o options) render(in *Interface, width int) (string, error) {
 	case o.markdown && traced:
 		return in.traceMarkdown(), nil
 	case o.markdown:
-		return in.Markdown(), nil
+		return in.markdownOf(o.sections), nil
 	case traced:
 		return in.traceText(width), nil
 	}

@@ -23,11 +23,16 @@ func (d *describer) addContents(in *Interface, m *source.Module, withSecrets boo
 		switch {
 		case s.expr == nil:
 		case !s.holdsSecret():
-			for _, found := range in.reader.Through(s.Module, s.expr) {
-				s.Through = append(s.Through, local{Name: found.Name, Source: found.Text, part: found.Part})
-			}
+			s.addThrough(in.reader)
 		case withSecrets:
 			s.secret = in.reader.SecretFingerprint(s.Module, s.expr, s.Name)
 		}
+	}
+}
+
+// addThrough lists what a step's expression reads through the outputs of calls.
+func (s *step) addThrough(r *contents.Reader) {
+	for _, found := range r.Through(s.Module, s.expr) {
+		s.Through = append(s.Through, local{found.Name, found.Text, originOf(found.Range), found.Part})
 	}
 }

@@ -66,6 +66,8 @@ type variable struct {
 	RefusedBy *step  `json:"default_refused_by,omitempty"`
 	Steps     []step `json:"steps,omitempty"`
 
+	Evaluation *evaluation `json:"evaluation,omitempty"`
+
 	// refused is the default that RefusedBy refuses, which version 1.0 showed as any other.
 	refused defaulted
 
@@ -105,6 +107,8 @@ type withheld struct {
 	Origin origin `json:"origin,omitzero"`
 	defaulted
 	Steps []step `json:"steps,omitempty"`
+
+	Evaluation *evaluation `json:"evaluation,omitempty"`
 
 	reached []contents.Part // as in a variable
 }

@@ -11,44 +11,69 @@ import (
 // Markdown renders the interface as GitHub-flavoured tables. Code that does not
 // fit a cell goes into a section at the end.
 func (in *Interface) Markdown() string {
-	w := &markdownWriter{noOrigins: in.noOrigins}
-	w.table("Variables", []string{"Type", "Default", "Description", "Origin"}, append(variableNames(in.Variables, true), variableNames(in.Variables, false)...), func(name string) []string {
-		v := in.Variables[name]
-		typeCell, defaultCell := w.code(name, note{"type", v.Type, true}), "**required**"
-		if !v.Required {
-			defaultCell = w.code(name, note{"default", v.defaultText, true})
-		}
-		return []string{typeCell, defaultCell, w.describe(name, v.Description, v.notes()), escape(v.Origin.String())}
-	})
-	if len(in.ProviderAliases) > 0 {
-		fmt.Fprintf(&w.tables, "\n## Provider configurations that callers must pass\n\n- `%s`\n", strings.Join(in.ProviderAliases, "`\n- `"))
+	return in.markdownOf(nil)
+}
+
+// markdownOf prints nothing at all if sections are chosen, and all of them are empty.
+func (in *Interface) markdownOf(chosen sectionList) string {
+	w, sections := &markdownWriter{noOrigins: in.noOrigins}, chosen
+	if chosen == nil {
+		sections = allSections
 	}
-	w.table("Fixed arguments", []string{"Value", "Module", "Origin"}, sorted.Keys(in.Fixed), func(name string) []string {
-		return w.withheld(name, in.Fixed[name], note{"value", in.Fixed[name].Source, true})
-	})
-	w.table("Variables left out", []string{"Default", "Module", "Origin"}, sorted.Keys(in.LeftOut), func(name string) []string {
-		return w.withheld(name, in.LeftOut[name], note{"default", in.LeftOut[name].defaultText, true})
-	})
-	w.table("Calls with an arguments block", []string{"Arguments", "Origin"}, sorted.Keys(in.ArgumentBlocks), func(name string) []string {
-		b := in.ArgumentBlocks[name]
-		return []string{w.describe(name, "", b.notes()), escape(b.From.Origin.String())}
-	})
-	w.table("Lifecycles that are added to", []string{"Settings", "Origin"}, sorted.Keys(in.Resources), func(name string) []string {
-		r := in.Resources[name]
-		return []string{w.describe(name, "", r.notes()), escape(r.origins())}
-	})
-	w.table("Outputs", []string{"Description", "Origin"}, sorted.Keys(in.Outputs), func(name string) []string {
-		o := in.Outputs[name]
-		return []string{w.describe(name, o.Description, o.notes()), escape(o.Origin.String())}
-	})
-	w.table("Outputs left out", []string{"Module", "Origin"}, sorted.Keys(in.LeftOutOutputs), func(name string) []string {
-		o := in.LeftOutOutputs[name]
-		return []string{"`" + o.Module + "`", escape(o.Origin.String())}
-	})
-	if w.tables.Len() == 0 {
+	for _, s := range sections {
+		w.section(in, s)
+	}
+	if w.tables.Len() == 0 && chosen == nil {
 		return nothing
 	}
 	return w.finish()
+}
+
+func (w *markdownWriter) section(in *Interface, s markdownSection) {
+	switch s {
+	case variablesSection:
+		names := append(variableNames(in.Variables, true), variableNames(in.Variables, false)...)
+		w.table("Variables", []string{"Type", "Default", "Description", "Origin"}, names, func(name string) []string {
+			v := in.Variables[name]
+			typeCell, defaultCell := w.code(name, note{"type", v.Type, true}), "**required**"
+			if !v.Required {
+				defaultCell = w.code(name, note{"default", v.defaultText, true})
+			}
+			return []string{typeCell, defaultCell, w.describe(name, v.Description, v.notes()), escape(v.Origin.String())}
+		})
+	case providersSection:
+		if len(in.ProviderAliases) > 0 {
+			fmt.Fprintf(&w.tables, "\n## Provider configurations that callers must pass\n\n- `%s`\n", strings.Join(in.ProviderAliases, "`\n- `"))
+		}
+	case fixedSection:
+		w.table("Fixed arguments", []string{"Value", "Module", "Origin"}, sorted.Keys(in.Fixed), func(name string) []string {
+			return w.withheld(name, in.Fixed[name], note{"value", in.Fixed[name].Source, true})
+		})
+	case leftOutSection:
+		w.table("Variables left out", []string{"Default", "Module", "Origin"}, sorted.Keys(in.LeftOut), func(name string) []string {
+			return w.withheld(name, in.LeftOut[name], note{"default", in.LeftOut[name].defaultText, true})
+		})
+	case argumentsSection:
+		w.table("Calls with an arguments block", []string{"Arguments", "Origin"}, sorted.Keys(in.ArgumentBlocks), func(name string) []string {
+			b := in.ArgumentBlocks[name]
+			return []string{w.describe(name, "", b.notes()), escape(b.From.Origin.String())}
+		})
+	case resourcesSection:
+		w.table("Lifecycles that are added to", []string{"Settings", "Origin"}, sorted.Keys(in.Resources), func(name string) []string {
+			r := in.Resources[name]
+			return []string{w.describe(name, "", r.notes()), escape(r.origins())}
+		})
+	case outputsSection:
+		w.table("Outputs", []string{"Description", "Origin"}, sorted.Keys(in.Outputs), func(name string) []string {
+			o := in.Outputs[name]
+			return []string{w.describe(name, o.Description, o.notes()), escape(o.Origin.String())}
+		})
+	case leftOutOutputsSection:
+		w.table("Outputs left out", []string{"Module", "Origin"}, sorted.Keys(in.LeftOutOutputs), func(name string) []string {
+			o := in.LeftOutOutputs[name]
+			return []string{"`" + o.Module + "`", escape(o.Origin.String())}
+		})
+	}
 }
 
 type markdownWriter struct {

@@ -42,4 +42,7 @@ func (s *step) dropOrigins() {
 	for i := range s.Locals {
 		s.Locals[i].Origin = origin{}
 	}
+	for i := range s.Through {
+		s.Through[i].Origin = origin{}
+	}
 }

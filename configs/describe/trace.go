@@ -3,6 +3,7 @@ package describe
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"nigari/configs/internal/source"
@@ -15,6 +16,13 @@ type trace struct {
 	description string
 	notes       []note
 	steps       []step
+	evaluation  *evaluation // or nil
+}
+
+// passages returns all that the trace says after its notes.
+func (t trace) passages() []passage {
+	own := passagesOf(t.steps, func(module string) string { return cmp.Or(module, "this module") })
+	return slices.Concat(t.evaluation.before(), own, t.evaluation.after())
 }
 
 func (in *Interface) traces() []trace {
@@ -24,11 +32,11 @@ func (in *Interface) traces() []trace {
 	}
 	for _, name := range sorted.Keys(in.Fixed) {
 		w := in.Fixed[name]
-		all = append(all, trace{"Fixed argument", name, "", []note{{"type", w.Type, true}}, w.Steps})
+		all = append(all, trace{"Fixed argument", name, "", []note{{"type", w.Type, true}}, w.Steps, w.Evaluation})
 	}
 	for _, name := range sorted.Keys(in.LeftOut) {
 		w := in.LeftOut[name]
-		all = append(all, trace{"Left-out variable", name, "", []note{{"type", w.Type, true}, {"default", w.defaultText, true}}, w.Steps})
+		all = append(all, trace{"Left-out variable", name, "", []note{{"type", w.Type, true}, {"default", w.defaultText, true}}, w.Steps, w.Evaluation})
 	}
 	for _, call := range sorted.Keys(in.ArgumentBlocks) {
 		b := in.ArgumentBlocks[call]
@@ -40,11 +48,11 @@ func (in *Interface) traces() []trace {
 		}
 	}
 	for _, name := range sorted.Keys(in.Resources) {
-		all = append(all, trace{"Resource", name, "", in.Resources[name].notes(), in.Resources[name].Steps})
+		all = append(all, trace{"Resource", name, "", in.Resources[name].notes(), in.Resources[name].Steps, nil})
 	}
 	for _, name := range sorted.Keys(in.Outputs) {
 		o := in.Outputs[name]
-		all = append(all, trace{"Output", name, o.Description, o.entry.notes(), o.Steps})
+		all = append(all, trace{"Output", name, o.Description, o.entry.notes(), o.Steps, nil})
 	}
 	for _, name := range sorted.Keys(in.LeftOutOutputs) {
 		w := in.LeftOutOutputs[name]
@@ -61,14 +69,19 @@ func (v *variable) trace(kind, name string, before ...step) trace {
 	} else if v.RefusedBy == nil {
 		notes = append(notes, note{"required", "true", false})
 	}
-	return trace{kind, name, v.Description, append(notes, v.summary()...), append(before, v.Steps...)}
+	return trace{kind, name, v.Description, append(notes, v.summary()...), append(before, v.Steps...), v.Evaluation}
 }
 
 // traceLine is a step, or a part of one that has source text of its own.
 type traceLine struct {
 	note
-	at   origin
-	part bool
+	at      origin
+	givenBy string // -var or TF_VAR_NAME, for a value that is in no file
+	part    bool
+}
+
+func (l traceLine) place() string {
+	return cmp.Or(l.givenBy, l.at.String())
 }
 
 func (s step) lines() []traceLine {
@@ -82,7 +95,9 @@ func (s step) lines() []traceLine {
 		n.label = "element default"
 	case defaultStep:
 		n.label += map[role]string{merged: ", merged under", super: ", read as super", ifNull: ", for null", unused: ", never used"}[s.Role]
-	case transformStep, fixedStep, argumentsStep:
+	case notSetStep:
+		n = note{"not set", s.Name, true}
+	case transformStep, fixedStep, argumentsStep, argumentStep:
 		n.text = s.Name + " = " + s.Source
 	case renameStep:
 		n.label = "name below"
@@ -107,14 +122,10 @@ func (s step) lines() []traceLine {
 	if s.Message != "" {
 		lines = append(lines, traceLine{note: note{"message", s.Message, true}, part: true})
 	}
-	for _, l := range s.Locals {
-		lines = append(lines, traceLine{note{l.Name, l.Source, true}, l.Origin, true})
+	for _, l := range slices.Concat(s.Locals, s.Through) {
+		lines = append(lines, traceLine{note: note{l.Name, l.Source, true}, at: l.Origin, part: true})
 	}
 	return lines
-}
-
-func (s step) where() string {
-	return cmp.Or(s.Module, "this module")
 }
 
 func (in *Interface) traceText(width int) string {
@@ -122,16 +133,14 @@ func (in *Interface) traceText(width int) string {
 	for _, t := range in.traces() {
 		fmt.Fprintf(&w.Builder, "\n%s %s\n", t.kind, t.name)
 		w.details(t.description, t.notes)
-		for i, s := range t.steps {
-			if i == 0 || s.Module != t.steps[i-1].Module {
-				fmt.Fprintf(&w.Builder, "\n  In %s\n", s.where())
-			}
-			for _, line := range s.lines() {
+		for _, p := range t.passages() {
+			fmt.Fprintf(&w.Builder, "\n  %s\n", p.heading)
+			for _, line := range p.lines {
 				margin := "    "
 				if line.part {
 					margin += "  "
 				}
-				text := strings.TrimLeft(line.at.String()+"  "+line.label+": "+line.text, " ")
+				text := strings.TrimLeft(line.place()+"  "+line.label+": "+line.text, " ")
 				w.WriteString(margin + strings.ReplaceAll(text, "\n", "\n"+margin) + "\n")
 			}
 		}
@@ -151,9 +160,9 @@ func (in *Interface) traceMarkdown() string {
 			fmt.Fprintf(&w.tables, "\n%s\n", w.describe(t.name, "", t.notes))
 		}
 		w.header("Module", "Step", "Source", "Origin")
-		for _, s := range t.steps {
-			for _, line := range s.lines() {
-				w.row(escape(s.where()), escape(line.label), w.text(t.name, line.note), escape(line.at.String()))
+		for _, p := range t.passages() {
+			for _, line := range p.lines {
+				w.row(escape(p.module), escape(p.labelPrefix+line.label), w.text(t.name, line.note), escape(line.place()))
 			}
 		}
 	}

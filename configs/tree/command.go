@@ -38,6 +38,10 @@ type Host struct {
 	// It skips hidden folders, such as .terraform, and follows no link below dir.
 	Find func(dir string) ([]string, hcl.Diagnostics)
 
+	// Inputs returns what a plan with these options would be given, also by the files
+	// and environment variables that a plan reads unasked.
+	Inputs func(options []VariableOption) (Inputs, hcl.Diagnostics)
+
 	// Functions are the built-in functions. Those with side effects give unknown results.
 	Functions map[string]function.Function
 

@@ -17,9 +17,10 @@ import (
 type Source struct {
 	// Name starts at the module that reads the value: module.naming.name for an
 	// output, and module.naming.local.suffix or module.naming.var.suffix behind that.
-	Name string
-	Text string // on one line, and hidden if it is a secret
-	Part Part
+	Name  string
+	Text  string // on one line, and hidden if it is a secret
+	Part  Part
+	Range hcl.Range
 }
 
 // Through follows an expression of a module through the outputs of its calls, and
@@ -74,7 +75,7 @@ func (w *walk) add(name string, d definition, listed bool) {
 	p.expr(d.expr)
 	text := w.shown(d.expr, p.gaps)
 	if listed {
-		w.found = append(w.found, Source{name, text, part})
+		w.found = append(w.found, Source{name, text, part, d.expr.Range()})
 	}
 	if text != source.Hidden {
 		w.expr(d.at, d.expr, listed)
@@ -104,6 +105,6 @@ func (w *walk) variable(s *site, v *inherit.Variable) {
 		if w.secretVariables[v] == public {
 			text = literal.Line.Value(v.Default)
 		}
-		w.found = append(w.found, Source{name, text, Part{s.address, "var." + v.Name + defaultsSuffix}})
+		w.found = append(w.found, Source{name, text, Part{s.address, "var." + v.Name + defaultsSuffix}, v.DeclRange})
 	}
 }

@@ -11,6 +11,7 @@
 package source
 
 import (
+	"cmp"
 	"maps"
 	"strings"
 
@@ -48,6 +49,11 @@ type Call struct {
 
 func (c *Call) String() string {
 	return "module." + c.Name
+}
+
+// Repetition returns the call's count, for_each or enabled, or nil if it has none.
+func (c *Call) Repetition() *hcl.Attribute {
+	return cmp.Or(c.Count, c.ForEach, c.Enabled)
 }
 
 // Index indexes a module and all below it.

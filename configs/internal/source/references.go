@@ -5,6 +5,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/internal/traverse"
 	"nigari/internal/sorted"
@@ -34,6 +35,28 @@ func (m *Module) Carried(argument *hcl.Attribute) (name string, transformed bool
 		return argument.Name, true
 	}
 	return "", false
+}
+
+// Unwrapped returns what is inside any parentheses and "${…}". A string in JSON
+// syntax becomes the template that it stands for.
+func Unwrapped(expr hcl.Expression) hcl.Expression {
+	switch e := expr.(type) {
+	case *hclsyntax.ParenthesesExpr:
+		return Unwrapped(e.Expression)
+	case *hclsyntax.TemplateWrapExpr:
+		return Unwrapped(e.Wrapped)
+	case hclsyntax.Expression:
+		return e
+	}
+	// Without a context, a JSON string evaluates to its own text.
+	if text, _ := expr.Value(nil); text.Type() == cty.String {
+		start := expr.Range().Start
+		start.Column, start.Byte = start.Column+1, start.Byte+1 // after the quote
+		if template, diags := hclsyntax.ParseTemplate([]byte(text.AsString()), expr.Range().Filename, start); !diags.HasErrors() {
+			return Unwrapped(template)
+		}
+	}
+	return expr
 }
 
 // Bare returns the reference that an expression consists of, or nil. It looks

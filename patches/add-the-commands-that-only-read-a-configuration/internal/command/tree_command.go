@@ -70,6 +70,7 @@ func (c *TreeCommand) run(args []string) (int, hcl.Diagnostics) {
 			return onlyErrors(folders.Open(ctx, dir, edits, true))
 		},
 		Find:      folders.Find,
+		Inputs:    c.inputs,
 		Functions: (&lang.Scope{BaseDir: ".", PureOnly: true}).Functions(),
 		Stdout:    c.View.Streams().Stdout.File,
 		Columns:   c.View.Streams().Stdout.Columns(),

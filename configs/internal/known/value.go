@@ -1,0 +1,204 @@
+package known
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/zclconf/go-cty/cty"
+)
+
+// Value is a value with what it was made from. Any mark on it means that it is secret.
+type Value struct {
+	cty.Value
+
+	// origin returns where the part at a path of keys is written.
+	origin func(path []string) Place
+
+	reads  []*Value // all that it was made from
+	needs  []*Value // those of them that make it unknown
+	gaps   []Gap    // its own reasons for being unknown
+	failed bool     // its expression has errors
+
+	// references are those of its expression, and context gives them their values.
+	references []hcl.Traversal
+	context    *hcl.EvalContext
+
+	callsSensitive bool // its expression does
+
+	// isPart is true of each.value, and of what from gives one variable. Only a part of what they read is in them.
+	isPart bool
+
+	rootVariable string // its name, if it is a variable of the root module
+
+	// holdsSecrets is true of a collection with parts that go into secrets, and carry no mark.
+	holdsSecrets bool
+}
+
+// Place is where a value is written: in a file, or else in an option or the environment.
+type Place struct {
+	Range   hcl.Range
+	Outside string // such as -var or TF_VAR_tags
+}
+
+// Gap is a reason for which a value is not known.
+type Gap struct {
+	Range hcl.Range
+	Text  string
+}
+
+func always(place Place) func([]string) Place {
+	return func([]string) Place { return place }
+}
+
+func constant(val cty.Value, at hcl.Range) *Value {
+	return &Value{Value: val, origin: always(Place{Range: at})}
+}
+
+func unknown(at hcl.Range, why string) *Value {
+	v := constant(cty.DynamicVal, at)
+	v.gaps = []Gap{{at, why}}
+	return v
+}
+
+// derived returns a value that is made from another alone, and is written where that one is.
+func derived(val cty.Value, from *Value) *Value {
+	v := &Value{Value: val, origin: from.origin, reads: []*Value{from}}
+	if !val.IsWhollyKnown() {
+		v.needs = v.reads
+	}
+	return v
+}
+
+func (v *Value) isKnown() bool {
+	return len(v.needs)+len(v.gaps) == 0
+}
+
+// madeFrom records what a value has read, if all of that can leave it unknown.
+func (v *Value) madeFrom(reads []*Value) *Value {
+	if v.reads = reads; !v.IsWhollyKnown() {
+		v.needs = slices.DeleteFunc(slices.Clone(reads), (*Value).isKnown)
+	}
+	return v
+}
+
+// walk visits a value and, once each, all that next leads to from there.
+func (v *Value) walk(next func(*Value) []*Value, visit func(*Value)) {
+	seen := map[*Value]bool{v: true}
+	for queue := []*Value{v}; len(queue) > 0; queue = queue[1:] {
+		visit(queue[0])
+		for _, other := range next(queue[0]) {
+			if !seen[other] {
+				seen[other], queue = true, append(queue, other)
+			}
+		}
+	}
+}
+
+// Gaps returns the reasons for which the value, or a part of it, is not known.
+func (v *Value) Gaps() []Gap {
+	var gaps []Gap
+	v.walk(func(v *Value) []*Value { return v.needs }, func(v *Value) {
+		for _, gap := range v.gaps {
+			if !slices.Contains(gaps, gap) {
+				gaps = append(gaps, gap)
+			}
+		}
+	})
+	if explained := slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return gap.Text == unexplained }); len(explained) > 0 {
+		return explained
+	}
+	return gaps
+}
+
+// RootVariables returns the names of the root module's variables that the value was made
+// from. Each maps to whether it goes into a secret on the way.
+func (v *Value) RootVariables() map[string]bool {
+	reads := func(v *Value) []*Value { return v.reads }
+	secrets, names := &Value{}, map[string]bool{}
+	v.walk(reads, func(v *Value) {
+		if v.rootVariable != "" {
+			names[v.rootVariable] = false
+		}
+		if v.IsMarked() || v.callsSensitive {
+			secrets.reads = append(secrets.reads, v)
+		}
+	})
+	secrets.walk(reads, func(v *Value) {
+		if v.rootVariable != "" {
+			names[v.rootVariable] = true
+		}
+	})
+	return names
+}
+
+// Origin returns where the value as a whole is written.
+func (v *Value) Origin() Place {
+	return v.origin(nil)
+}
+
+// Leaf is a part of a value that is shown whole.
+type Leaf struct {
+	Path  cty.Path // of keys and indexes; empty if the leaf is the whole value
+	Value cty.Value
+	Place Place
+}
+
+// Leaves takes maps and objects apart, at any depth. It takes a list apart only
+// to show the rest of it, where some element is secret or unknown.
+func (v *Value) Leaves() []Leaf {
+	var leaves []Leaf
+	var visit func(val cty.Value, path cty.Path, keys []string)
+	visit = func(val cty.Value, path cty.Path, keys []string) {
+		ty := val.Type()
+		opens := ty.IsMapType() || ty.IsObjectType() || ((ty.IsListType() || ty.IsTupleType()) && (val.ContainsMarked() || !val.IsWhollyKnown()))
+		if !opens || val.IsMarked() || !val.IsKnown() || val.IsNull() || val.LengthInt() == 0 {
+			leaves = append(leaves, Leaf{path, val, v.origin(keys)})
+			return
+		}
+		for it := val.ElementIterator(); it.Next(); {
+			key, element := it.Element()
+			text, _ := keyText(key)
+			visit(element, path.Index(key), append(slices.Clip(keys), text))
+		}
+	}
+	visit(v.Value, nil, nil)
+	return leaves
+}
+
+// keyText writes a key or an index as a step of a path, if it is known.
+func keyText(key cty.Value) (string, bool) {
+	switch key, _ = key.Unmark(); {
+	case !key.IsKnown() || key.IsNull():
+		return "", false
+	case key.Type() == cty.Number:
+		return key.AsBigFloat().Text('f', -1), true
+	case key.Type() == cty.String:
+		return key.AsString(), true
+	}
+	return "", false
+}
+
+// partAt returns the part of a value at a path, without marks, and whether there is one or may be.
+func partAt(val cty.Value, path []string) (cty.Value, bool) {
+	for _, key := range path {
+		val, _ = val.Unmark()
+		index, notIndex := strconv.Atoi(key)
+		switch ty := val.Type(); {
+		case !val.IsKnown():
+			return cty.DynamicVal, true
+		case val.IsNull():
+			return val, false
+		case ty.IsObjectType() && ty.HasAttribute(key):
+			val = val.GetAttr(key)
+		case ty.IsMapType() && val.HasIndex(cty.StringVal(key)).True():
+			val = val.Index(cty.StringVal(key))
+		case (ty.IsListType() || ty.IsTupleType()) && notIndex == nil && index >= 0 && index < val.LengthInt():
+			val = val.Index(cty.NumberIntVal(int64(index)))
+		default:
+			return val, false
+		}
+	}
+	val, _ = val.Unmark()
+	return val, true
+}
