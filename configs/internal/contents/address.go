@@ -80,8 +80,8 @@ func calls(module string) address {
 	return a
 }
 
-// addressIn returns the address in an argument of a moved, removed or import block. It
-// is nil if a key is computed. That of a data source has a hop named data.TYPE.NAME.
+// addressIn returns the address in an argument of a moved or removed block, or
+// nil if it has no such argument. That of a data source has a hop named data.TYPE.NAME.
 func addressIn(b *hcl.Block, argument string) address {
 	content, _, _ := b.Body.PartialContent(&hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: argument}}})
 	if content.Attributes[argument] == nil {

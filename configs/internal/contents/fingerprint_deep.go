@@ -133,7 +133,9 @@ func (p *printer) keys(expr hclsyntax.Expression) {
 			return
 		}
 	case *hclsyntax.ScopeTraversalExpr:
-		if len(e.Traversal) == 2 && p.follow(e.Traversal, true) {
+		child := p.at.children[traverse.NameAfter("module", e.Traversal)]
+		isOutput := child != nil && len(e.Traversal) == 3 && child.call.Count == nil && child.call.ForEach == nil
+		if (isOutput || child == nil && len(e.Traversal) == 2) && p.follow(e.Traversal, true) {
 			return
 		}
 	}

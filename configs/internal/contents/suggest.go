@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// mostRounds is how many moved blocks one object may need: for its call, its name and the key of each.
-const mostRounds = 4
+// mostRounds is how many moved blocks are suggested for one object, whose calls, name and keys may each need one.
+const mostRounds = 8
 
 // withSuggestions adds the moved blocks that clearly keep lost objects, and returns
 // the replay with those. Each round starts from where the blocks so far lead.
@@ -60,7 +60,7 @@ func (r *replay) suggest() []*statement {
 		}
 	}
 	if len(forCalls) > 0 {
-		others = forCalls
+		others = outermost(forCalls)
 	}
 	// No address may be moved from twice, or to twice.
 	taken := map[string]bool{}
@@ -74,6 +74,23 @@ func (r *replay) suggest() []*statement {
 		claim(s)
 	}
 	return slices.DeleteFunc(others, func(s *statement) bool { return !claim(s) })
+}
+
+// outermost leaves a call that is inside another moving call to the next round. OpenTofu
+// takes two blocks for a cycle if both the from and the to of one lie inside those of the other.
+func outermost(all []*statement) []*statement {
+	moving := map[string]bool{}
+	for _, s := range all {
+		moving[join(s.in.address, s.from.block())] = true
+	}
+	return slices.DeleteFunc(all, func(s *statement) bool {
+		for caller, _ := splitCall(join(s.in.address, s.from.block())); caller != ""; caller, _ = splitCall(caller) {
+			if moving[caller] {
+				return true
+			}
+		}
+		return false
+	})
 }
 
 // pair is a lost object's address, and that of the new resource which takes its place.

@@ -1,0 +1,50 @@
+package contents
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"nigari/configs/internal/source"
+	"nigari/internal/sorted"
+)
+
+func (m recorder) flags(of string, set map[string]bool) {
+	for _, kind := range sorted.Keys(set) {
+		if set[kind] {
+			m.Guards = append(m.Guards, Guard{Of: of, Kind: kind})
+		}
+	}
+}
+
+func (m recorder) conditions(of string, b body, kinds ...string) {
+	for _, kind := range kinds {
+		for _, nested := range b.blocks(kind) {
+			if nested["condition"] != nil {
+				m.guard(of, kind, m.at, nested["condition"])
+			}
+		}
+	}
+}
+
+// guard records a condition, which may be written in a layer below the module.
+func (m recorder) guard(of, kind string, at *site, condition hclsyntax.Expression) {
+	p := m.printer(at, throughLocals)
+	if slices.ContainsFunc(condition.Variables(), func(t hcl.Traversal) bool { return m.namesSecret(at, t) }) {
+		p.hiding = suspected
+	}
+	p.expr(condition)
+	m.Guards = append(m.Guards, Guard{of, kind, m.shown(condition, p.gaps), hashOf(p.text)})
+	m.noteGaps(of, p.gaps)
+}
+
+// shown returns an expression's text on one line, unless it may hold a secret.
+func (r *Reader) shown(expr hclsyntax.Expression, found gaps) string {
+	rng := expr.Range()
+	if found.secret && holdsLiteral(expr) {
+		return source.Hidden
+	}
+	return source.OneLine(strings.ReplaceAll(string(rng.SliceBytes(r.sources[rng.Filename].Bytes)), "\r\n", "\n"))
+}
