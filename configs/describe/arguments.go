@@ -17,6 +17,7 @@ type argumentBlock struct {
 	Variables map[string]*variable `json:"variables"`
 }
 
+// setByBlock returns the variables that a call's arguments block can set: those without a written argument.
 func setByBlock(call *source.Call) []*inherit.Variable {
 	var all []*inherit.Variable
 	for _, name := range sorted.Keys(call.Callee.Variables) {
@@ -30,13 +31,13 @@ func setByBlock(call *source.Call) []*inherit.Variable {
 func (d *describer) argumentBlock(p place, call *source.Call) *argumentBlock {
 	b := &argumentBlock{From: d.from(p, call), Variables: map[string]*variable{}}
 	for _, v := range setByBlock(call) {
-		// A null in from leaves the variable unset, so none arrives.
+		// A null in from leaves the variable unset, so null never arrives.
 		b.Variables[v.Name] = d.variable(p.into(call.Name), v, arrival{unset: true})
 	}
 	return b
 }
 
-// from hides only the secret parts of an object that is written out.
+// from describes the from of an arguments block. In an object that is written out, it hides only the secret parts.
 func (d *describer) from(p place, call *source.Call) step {
 	s := d.expression(place{p.Module, p.path, false}, argumentsStep, "from", call.From)
 	s.Call = call.String()

@@ -27,6 +27,7 @@ func New(m *inherit.Module, files map[string]*hcl.File) (*Interface, error) {
 	return in, nil
 }
 
+// withBases returns a tree of a module and the modules that it inherits from.
 func withBases(m *inherit.Module) *tree.Module {
 	t := &tree.Module{Module: m, Children: map[string]*tree.Module{}}
 	for _, c := range m.Calls {
@@ -94,7 +95,7 @@ func (d *describer) addCalls(in *Interface, p place) {
 	}
 }
 
-// addTo puts the path before a name that an earlier call has taken.
+// addTo adds a name to a list. If an earlier call has the same name, the key is module.CALL.NAME.
 func (w *withheld) addTo(all map[string]*withheld, name string) {
 	if all[name] != nil {
 		name = w.Module + "." + name
@@ -107,6 +108,7 @@ func below(path, call string) string {
 	return strings.TrimPrefix(path+".module."+call, ".")
 }
 
+// variable describes a variable of the module at p, which the given kinds of value can arrive at.
 func (d *describer) variable(p place, v *inherit.Variable, a arrival) *variable {
 	p.secret = p.IsSecret(v)
 	result := &variable{
@@ -128,7 +130,7 @@ func (d *describer) variable(p place, v *inherit.Variable, a arrival) *variable 
 	}
 	if refusal := d.try(p, v, steps.Input{}); refusal != nil {
 		result.Required, result.RefusedBy = true, &refusal.step
-		result.refused, result.defaulted = result.defaulted, defaulted{}
+		result.refusedDefault, result.defaulted = result.defaulted, defaulted{}
 	}
 	return result
 }

@@ -57,10 +57,12 @@ func groupOf(c change) int {
 type comparer struct {
 	comparison
 	before, after *Interface
-	hasSteps      bool // false if before has version 1.0
 
-	// oneSided holds the calls that only one of the two inherits through, and whether
-	// a name was skipped for that. The other has no record of what they fix or leave out.
+	// hasSteps is false if the earlier interface has format 1.0, which records no steps.
+	hasSteps bool
+
+	// oneSided holds the calls that only one of the two sides inherits through. The other side has no
+	// list of what they fix or leave out. The value is true once a name has been skipped for that.
 	oneSided map[string]bool
 
 	// held has the variables that are fixed or left out.
@@ -73,6 +75,7 @@ type comparer struct {
 	secrets     map[string]bool
 	withSecrets bool
 
+	// reported tells package contents which edits are listed already.
 	reported contents.Reported
 }
 
@@ -140,8 +143,8 @@ func firstCall(path string) string {
 	return first
 }
 
-// comparable reports whether both interfaces would have had a record of a name.
-func (c *comparer) comparable(w *withheld) bool {
+// bothSidesList reports whether both sides list what the call of a name fixes or leaves out. If not, it notes the gap.
+func (c *comparer) bothSidesList(w *withheld) bool {
 	call := firstCall(w.Module)
 	_, oneSided := c.oneSided[call]
 	if oneSided {
@@ -189,7 +192,7 @@ func (c *comparer) secretNow() bool {
 	return (c.kind == "variable" || c.kind == "arguments") && c.secrets[c.name]
 }
 
-// providers counts a configuration that is gone as breaking too: a caller who still passes it is refused.
+// providers compares the configurations that callers must pass. One that is gone is breaking too, since a caller who still passes it is refused.
 func (c *comparer) providers() {
 	c.kind = "provider"
 	for _, c.name = range slices.Concat(c.before.ProviderAliases, c.after.ProviderAliases) {

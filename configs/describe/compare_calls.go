@@ -9,9 +9,9 @@ import (
 	"nigari/internal/sorted"
 )
 
-// earlierKeys pairs each key with the one that it had before. A layer that comes or
-// goes changes the address of all below it, so one without a match is paired with
-// the only other such that ends alike.
+// earlierKeys returns the earlier address for each address of either side. A layer that comes or
+// goes changes the address of all below it. So a new address is paired with one that is gone, if
+// they are the only two with the same last name, as module.a.x.y and module.a.module.b.x.y may be.
 func earlierKeys[T *resource | *argumentBlock](before, after map[string]T) map[string]string {
 	unmatched := func(all, others map[string]T) map[string][]string {
 		byEnd := map[string][]string{}

@@ -35,9 +35,9 @@ func (c *comparer) leftOutOutputs() {
 	for _, c.name = range contents.Union(left.before, left.after) {
 		switch was, is := left.before[c.name], left.after[c.name]; {
 		case c.before.Outputs[c.name] != nil || c.after.Outputs[c.name] != nil:
-		case was == nil && c.comparable(is):
+		case was == nil && c.bothSidesList(is):
 			c.add(harmless, "new in the base, and left out", "", "")
-		case is == nil && c.comparable(was):
+		case is == nil && c.bothSidesList(was):
 			c.add(harmless, "left out, and now gone from the base", "", "")
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"strconv"
 )
 
-// refinements compares what version 1.0 recorded in place of steps.
+// refinements compares the nested blocks, which are all that format 1.0 has in place of steps.
 func (c *comparer) refinements(was, is *variable) {
 	c.effects(was.refinementEffects(), is.refinementEffects())
 	if before, after := was.validations(), is.validations(); before != after {
@@ -16,7 +16,8 @@ func (c *comparer) refinements(was, is *variable) {
 
 func (v *variable) refinementEffects() []effect {
 	var found []effect
-	shown := !v.Required // whether the variable's default stands for the next one
+	// The outermost default of an optional variable has been compared as its default.
+	compared := !v.Required
 	for _, r := range v.Refinements {
 		if r.Merge {
 			found = append(found, step{}.effect("merge"))
@@ -24,10 +25,10 @@ func (v *variable) refinementEffects() []effect {
 		if r.ElementDefaultSource != "" {
 			found = append(found, step{Source: r.ElementDefaultSource}.effect("element default"))
 		}
-		if r.Merge && r.DefaultSource != "" && !shown {
+		if r.Merge && r.DefaultSource != "" && !compared {
 			found = append(found, step{Source: r.DefaultSource}.effect("merged default"))
 		}
-		shown = shown && r.DefaultSource == ""
+		compared = compared && r.DefaultSource == ""
 	}
 	return found
 }

@@ -12,7 +12,10 @@ import (
 // effect is a step as a comparison sees it: without its layer, since a caller
 // cannot tell which layer does it.
 type effect struct {
-	label, text, key string
+	label, text string // for people
+
+	// key is the same for two effects that do the same.
+	key string
 }
 
 const transformLabel = "transforming argument"
@@ -21,10 +24,10 @@ func (s step) effect(label string) effect {
 	return effect{label, source.OneLine(s.Source), label + normal(s.Source, s.Name)}
 }
 
-// steps compares what happens to a value on its way. withFirst includes the
-// default that an omitted value gets, for where that was not compared already.
-func (c *comparer) steps(was, is []step, withFirst bool) {
-	c.effects(valueEffects(was, withFirst), valueEffects(is, withFirst))
+// steps compares what happens to a value on its way. withOmitted includes the default
+// that an omitted value gets. An optional variable has that compared as its default instead.
+func (c *comparer) steps(was, is []step, withOmitted bool) {
+	c.effects(valueEffects(was, withOmitted), valueEffects(is, withOmitted))
 	c.rules(c.rulesIn(was), c.rulesIn(is))
 	isBlock := func(s step) bool { return s.Kind == argumentsStep } // It is compared once, with its call.
 	c.locals(slices.DeleteFunc(slices.Clone(was), isBlock), is)
@@ -63,19 +66,20 @@ func (c *comparer) secretValues(was, is []step) {
 	}
 }
 
-func valueEffects(all []step, withFirst bool) []effect {
+// valueEffects returns the steps that can change a value, in order.
+func valueEffects(all []step, withOmitted bool) []effect {
 	var found []effect
 	var first *step
 	for _, s := range all {
 		if s.Kind == defaultStep && s.Role == "" && first == nil {
 			first = &s
 		}
-		// A base's default is its default for null too, whether or not a wrapper has a copy of it.
+		// A hand-written wrapper repeats its base's default, which then counts only for null. That is no step of its own.
 		if s.Role == ifNull && first != nil && same(s.Source, first.Source) {
 			continue
 		}
 		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: transformLabel}[s.Kind]
-		if s.Kind == defaultStep && (withFirst || s.Role != "") {
+		if s.Kind == defaultStep && (withOmitted || s.Role != "") {
 			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]
 		}
 		if label != "" {

@@ -18,6 +18,7 @@ type constraint struct {
 	defaults *typeexpr.Defaults
 }
 
+// parseType drops the optional() defaults of a secret, since one side may hide them.
 func parseType(text string, secret bool) (constraint, bool) {
 	expr, ok := parseText(strings.ReplaceAll(text, ", "+hidden+")", ")"))
 	if !ok {
@@ -65,8 +66,8 @@ func (c *comparer) types(was, is string, secret bool) bool {
 	return true
 }
 
-// typesBelow compares the other types that a value is converted to on its way,
-// whose optional() defaults fill it in. Where one side has none, it has the listed type.
+// typesBelow compares the types of the modules that a value is handed to, since their optional()
+// defaults fill it in. A step has no type if that is the listed one, so the listed one stands in for it.
 func (c *comparer) typesBelow(wasListed, isListed string, was, is []step) {
 	before, after, first := declaredTypes(was), declaredTypes(is), len(c.Changes)
 	if baseName(was) == "" || baseName(is) == "" {

@@ -35,24 +35,24 @@ func (c *comparer) input() {
 		c.add(offered, "added, with default", "", is.value())
 	case wasHeld != nil && isHeld != nil:
 		c.withheld(wasHeld, isHeld)
-	case isHeld != nil && isHeld.Source != "" && c.comparable(isHeld):
+	case isHeld != nil && isHeld.Source != "" && c.bothSidesList(isHeld):
 		c.add(changesPlan, "newly fixed", "", isHeld.value())
 	case isHeld != nil && c.before.ArgumentBlocks[isHeld.Module] != nil, wasHeld != nil && wasHeld.Source == "" && c.after.ArgumentBlocks[wasHeld.Module] != nil:
 		// The block that came or went is a change of its own.
-	case isHeld != nil && c.hasSteps && c.comparable(isHeld):
+	case isHeld != nil && c.hasSteps && c.bothSidesList(isHeld):
 		c.add(changesPlan, "new in the base, and left out, with default", "", isHeld.value())
-	case wasHeld != nil && wasHeld.Source != "" && c.comparable(wasHeld):
+	case wasHeld != nil && wasHeld.Source != "" && c.bothSidesList(wasHeld):
 		c.add(changesPlan, "no longer fixed", "", "")
 		c.weakensIf(c.after.canSetByBlock(wasHeld))
-	case wasHeld != nil && c.comparable(wasHeld):
+	case wasHeld != nil && c.bothSidesList(wasHeld):
 		c.add(harmless, "left out, and now gone from the base", "", "")
 	}
 }
 
 func (c *comparer) variable(was, is *variable) {
-	if !c.hasSteps && !was.Required && is.RefusedBy != nil && same(was.text(), is.refused.text()) && was.validations() == is.validations() {
-		// Nothing shows a change: version 1.0 called such a variable optional.
-		is.Required, is.defaulted = false, is.refused
+	if !c.hasSteps && !was.Required && is.RefusedBy != nil && same(was.text(), is.refusedDefault.text()) && was.validations() == is.validations() {
+		// Format 1.0 called a variable with a failing default optional, so this is no change.
+		is.Required, is.defaulted = false, is.refusedDefault
 	}
 	retyped := c.types(was.Type, is.Type, was.secret() || is.secret())
 	switch {
@@ -80,7 +80,7 @@ func (c *comparer) variable(was, is *variable) {
 	}
 }
 
-// flag records a setting that was switched on or off.
+// flag records a setting that was switched on or off, with the impact on or off.
 func (c *comparer) flag(name string, was, is bool, on, off impact) {
 	if is && !was {
 		c.add(on, "now "+name, "", "")
@@ -89,7 +89,8 @@ func (c *comparer) flag(name string, was, is bool, on, off impact) {
 	}
 }
 
-// entry takes the impact of losing ephemeral, which for a variable is that callers cannot give such a value.
+// entry compares what variables and outputs have in common. notEphemeral is the impact of losing
+// ephemeral, which breaks the callers of a variable who give it an ephemeral value.
 func (c *comparer) entry(was, is entry, notEphemeral impact) {
 	c.flag("sensitive", was.Sensitive, is.Sensitive, breaksCaller, changesPlan)
 	c.weakensIf(was.Sensitive && !is.Sensitive)

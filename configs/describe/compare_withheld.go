@@ -94,7 +94,7 @@ func (c *comparer) withheld(was, is *withheld) {
 	}
 }
 
-// withheldTypes counts each change as one of the plan, since no caller gives the value.
+// withheldTypes compares the types of a fixed or left-out variable. No caller gives its value, so no change of them is breaking.
 func (c *comparer) withheldTypes(was, is *withheld) {
 	first := len(c.Changes)
 	if was.Type != "" {

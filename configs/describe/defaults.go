@@ -26,12 +26,13 @@ func (d *describer) defaultOf(v *inherit.Variable, secret bool) defaulted {
 	return defaulted{Default: encoded, DefaultPartial: isAddedTo(v.Layer()), defaultText: literal.Listing.Value(v.Default)}
 }
 
-// isAddedTo reports whether a layer below adds to a constant default, out of the top layer's sight.
+// isAddedTo reports whether the base receives more than the constant default that the top
+// layer shows, as when a layer below merges it over a computed default.
 func isAddedTo(top *steps.Layer) bool {
 	var handed steps.Input
 	for l := top; l != nil; l = l.Below {
 		p := l.Preview(handed)
-		if p.Hidden || (l.Below != nil && l.Find(steps.Narrow) != nil && p.Err == nil && changes(l.Below, p.Handed)) {
+		if p.Hidden || (l.Below != nil && l.Find(steps.Narrow) != nil && p.Err == nil && addsToValue(l.Below, p.Handed)) {
 			return true
 		}
 		if handed = p.Handed; l.Find(steps.Transform) != nil {
@@ -41,9 +42,9 @@ func isAddedTo(top *steps.Layer) bool {
 	return false
 }
 
-// changes reports whether a layer makes more of a value than its type does. A
-// layer with a type of its own hands its default down as if a caller had given it.
-func changes(l *steps.Layer, in steps.Input) bool {
+// addsToValue reports whether the steps of a layer add to a value more than its type does.
+// That matters below a layer with a type of its own, which hands its default down as if a caller had given it.
+func addsToValue(l *steps.Layer, in steps.Input) bool {
 	plain := steps.Layer{Type: l.Type, TypeDefaults: l.TypeDefaults, Nullable: true}
 	with, without := l.Preview(in), plain.Preview(in)
 	return with.Err == nil && without.Err == nil && !with.Effective.RawEquals(without.Effective)

@@ -1,6 +1,20 @@
 // Package describe is "tofu interface". It works out what a module accepts and
-// returns, as an [Interface], and renders that as text, Markdown or JSON: whole,
-// as a trace of some names, or as the changes since an earlier one.
+// returns, as an [Interface]. For this wrapper of a base with two variables:
+//
+//	module "b" {
+//	  source = "./bucket"
+//	  public = false
+//	  inherits {
+//	    variable "size" { default = 3 }
+//	  }
+//	}
+//
+// the interface has the optional variable size and the fixed argument public. Each
+// has a list of steps, which say what every layer does to its value.
+//
+// An Interface is rendered as text, Markdown or JSON, whole or as a trace of some
+// names. For -diff, two of them are compared in the files compare*.go. What lies
+// behind them, such as resources, is left to package contents.
 package describe
 
 import (
@@ -33,10 +47,13 @@ type Interface struct {
 	ArgumentBlocks map[string]*argumentBlock `json:"argument_blocks,omitempty"`
 	Resources      map[string]*resource      `json:"resources,omitempty"`
 
-	// Record is empty in a file of format 1.0 or 1.1, and where no output needs it.
+	// Record is empty in a file of format 1.0 or 1.1, and in a listing that does not need it.
 	contents.Record
+
+	// reader is what made the record. It is nil in an interface that was read from a file.
 	reader *contents.Reader
 
+	// noOrigins is true once the origins are dropped, so that tables leave out their column.
 	noOrigins bool
 }
 
@@ -54,6 +71,7 @@ func (e entry) secret() bool {
 	return e.Sensitive || e.Ephemeral
 }
 
+// variable is an input that a caller can set.
 type variable struct {
 	Type     string `json:"type"`
 	Required bool   `json:"required"`
@@ -68,19 +86,20 @@ type variable struct {
 
 	Evaluation *evaluation `json:"evaluation,omitempty"`
 
-	// refused is the default that RefusedBy refuses, which version 1.0 showed as any other.
-	refused defaulted
+	// refusedDefault is the default that RefusedBy refuses. Format 1.0 showed it as any other default.
+	refusedDefault defaulted
 
 	// reached holds the variables that the steps lead through, each as a module and a name there.
 	reached []contents.Part
 }
 
-// defaulted is a variable's default.
+// defaulted is a variable's default: a value, the source text of a computed one, or neither for a secret.
 type defaulted struct {
 	Default        json.RawMessage `json:"default,omitempty"`
 	DefaultSource  string          `json:"default_source,omitempty"`
 	DefaultPartial bool            `json:"default_partial,omitempty"`
 
+	// defaultText is the default as the text and Markdown forms show it.
 	defaultText string
 }
 
@@ -96,6 +115,7 @@ type refinement struct {
 	Type                 string `json:"type,omitempty"`
 	Name                 string `json:"name,omitempty"`
 
+	// baseName is what the layer below calls the variable.
 	baseName string
 }
 
@@ -110,7 +130,8 @@ type withheld struct {
 
 	Evaluation *evaluation `json:"evaluation,omitempty"`
 
-	reached []contents.Part // as in a variable
+	// reached holds the variables that the steps lead through.
+	reached []contents.Part
 }
 
 type output struct {
@@ -121,6 +142,7 @@ type output struct {
 	parts []contents.Part
 }
 
+// origin is the place where something is written.
 type origin struct {
 	Filename string `json:"filename"`
 	Line     int    `json:"line"`

@@ -10,7 +10,7 @@ import (
 type note struct {
 	label string
 	text  string
-	code  bool
+	code  bool // The text is HCL, and is neither wrapped nor escaped.
 }
 
 func (e entry) notes() []note {
@@ -39,7 +39,7 @@ func (o *output) notes() []note {
 	return notes
 }
 
-// summary lists what a trace does not show by itself.
+// summary returns the notes that a trace needs too, since no step shows them.
 func (v *variable) summary() []note {
 	notes := v.entry.notes()
 	if v.Const {
@@ -71,14 +71,14 @@ func (v *variable) notes() []note {
 	for _, r := range v.Refinements {
 		notes = append(notes, r.notes()...)
 	}
-	var first string // the label of the default that a caller gets who gives nothing
+	var omittedLabel string
 	switch {
 	case v.RefusedBy != nil:
-		first = "failing default"
+		omittedLabel = "failing default"
 	case v.Required:
-		first = "merged over"
+		omittedLabel = "merged over"
 	}
-	return append(notes, stepNotes(v.Steps, first)...)
+	return append(notes, stepNotes(v.Steps, omittedLabel)...)
 }
 
 func (r refinement) notes() []note {
@@ -108,9 +108,9 @@ func (r refinement) notes() []note {
 	return notes
 }
 
-// stepNotes gives the text of the steps that change or check the value. first
+// stepNotes gives the text of the steps that change or check the value. omittedLabel
 // labels the default that an omitted value gets, and is empty if that is shown elsewhere.
-func stepNotes(all []step, first string) []note {
+func stepNotes(all []step, omittedLabel string) []note {
 	var notes []note
 	add := func(n note) bool {
 		fresh := !slices.Contains(notes, n) // A wrapper may repeat its base's rule.
@@ -122,7 +122,7 @@ func stepNotes(all []step, first string) []note {
 	for _, s := range all {
 		label := map[stepKind]string{elementDefaultStep: "elements over", transformStep: "transformed to", ruleStep: "rule"}[s.Kind]
 		if s.Kind == defaultStep {
-			label = map[role]string{"": first, merged: "merged over", super: "super", ifNull: "if null"}[s.Role]
+			label = map[role]string{"": omittedLabel, merged: "merged over", super: "super", ifNull: "if null"}[s.Role]
 		}
 		if s.Kind == transformStep && s.Call != "" {
 			label = s.Call + " gets"

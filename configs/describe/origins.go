@@ -4,8 +4,8 @@ import (
 	"slices"
 )
 
-// dropOrigins leaves what changes only with the interface. A default that never
-// counts is no part of that, but a trace still lists it.
+// dropOrigins is -no-origins: it drops files and lines, so that the output can be committed. It
+// also drops the defaults that never count, unless keepUnused is set, as it is for a trace.
 func (in *Interface) dropOrigins(keepUnused bool) {
 	in.noOrigins = true
 	clean := func(all []step) []step {

@@ -49,7 +49,7 @@ func (in *Interface) addLeftOutOutputs(m *source.Module, path, prefix string) {
 	}
 }
 
-// shape says what the calls on the way make of an output, or is empty.
+// shape says how count, for_each and enabled on the way wrap an inherited output. It is empty if none does.
 func (o *output) shape() string {
 	var text string
 	for _, s := range o.Steps {

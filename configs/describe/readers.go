@@ -14,9 +14,10 @@ import (
 type readers struct {
 	rules     []ownedRule
 	arguments []argument
-	spreads   []*source.Call // whose arguments blocks read it
+	spreads   []*source.Call // the calls whose arguments blocks read it
 }
 
+// ownedRule is a rule with the variable that it belongs to, which need not be the one that it reads.
 type ownedRule struct {
 	block.Rule
 	owner *inherit.Variable

@@ -10,35 +10,43 @@ import (
 type role string
 
 const (
-	merged role = "merged"
-	super  role = "super"
-	ifNull role = "if_null"
-	unused role = "unused"
+	merged role = "merged"  // It is laid under a value that is given.
+	super  role = "super"   // The default above it reads it as super.
+	ifNull role = "if_null" // It takes the place of null.
+	unused role = "unused"  // A layer above always replaces it.
 )
 
-// arrival is what may reach a step, as far as that decides whether a default counts.
+// arrival says what can reach a step from the steps above it, as far as that decides whether a default counts.
 type arrival struct {
-	unset, null, merging, super bool
+	// unset and null are true if the variable can be without a value here, or null.
+	unset, null bool
 
-	// wasNull is true below nullable = false, which takes a null for an omitted value.
-	wasNull bool
+	// merging is true if a merge above is waiting for its default.
+	merging bool
 
-	// transformed is true below an argument. That has read a constant default
-	// below it as part of var.name, but a computed one as null.
+	// readAsSuper is true if the default above reads the next one as super.
+	readAsSuper bool
+
+	// droppedNull is true below nullable = false, if that may have taken a null for an omitted value.
+	droppedNull bool
+
+	// transformed is true below a transforming argument. That has read a constant
+	// default below it as part of var.name, but a computed one as null.
 	transformed bool
 }
 
+// fromCaller is what can reach a variable of the described module.
 var fromCaller = arrival{unset: true, null: true}
 
-// pass returns the role of a default, and goes on to what may reach the next step.
+// pass takes the arrival past a step. It returns the role of a default, and "" for any other step.
 func (a *arrival) pass(s steps.Step) role {
 	switch s.Kind {
 	case steps.Merge:
 		a.merging = true
 	case steps.Required:
-		a.unset, a.wasNull, a.null = false, false, a.null && !s.DropsNull()
+		a.unset, a.droppedNull, a.null = false, false, a.null && !s.DropsNull()
 	case steps.NotNull:
-		a.wasNull, a.null = a.wasNull || a.null, false
+		a.droppedNull, a.null = a.droppedNull || a.null, false
 	case steps.Transform:
 		a.transformed, a.null = true, true
 	case steps.ElementDefault, steps.Narrow, steps.Rule:
@@ -49,14 +57,14 @@ func (a *arrival) pass(s steps.Step) role {
 		case a.unset && (!a.transformed || !s.Default.IsComputed()):
 		case a.merging:
 			r = merged
-		case a.super:
+		case a.readAsSuper:
 			r = super
-		case a.wasNull || a.null && replacesNull:
+		case a.droppedNull || a.null && replacesNull:
 			r = ifNull
 		default:
 			return unused
 		}
-		*a = arrival{null: a.null && !replacesNull || s.Default.IsComputed() || s.Default.IsNull(), super: s.Default.UsesSuper()}
+		*a = arrival{null: a.null && !replacesNull || s.Default.IsComputed() || s.Default.IsNull(), readAsSuper: s.Default.UsesSuper()}
 		return r
 	}
 	return ""

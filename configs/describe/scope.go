@@ -24,11 +24,14 @@ type scope struct {
 	module    *source.Module // nil where nothing can be known
 	functions map[string]function.Function
 
-	name   string
-	value  cty.Value
-	locals map[string]result
+	// name and value are those of the known variable. name is empty if there is none.
+	name  string
+	value cty.Value
 
-	memo *steps.Memo // nil if a variable is known
+	locals map[string]result // those that have been evaluated
+
+	// memo is shared by all scopes without a known variable, and nil in the others.
+	memo *steps.Memo
 }
 
 type result struct {
@@ -40,30 +43,32 @@ func (d *describer) scope(m *source.Module) *scope {
 	return &scope{module: m, functions: d.functions, locals: map[string]result{}, memo: &d.memo}
 }
 
+// knowing returns a scope of the same module in which one variable has a value.
 func (s *scope) knowing(name string, value cty.Value) *scope {
 	return &scope{s.module, s.functions, name, value, map[string]result{}, nil}
 }
 
 func (s *scope) Memo() *steps.Memo { return s.memo }
 
-// Eval returns only the errors that the known variable is sure to cause.
+// Eval returns only the errors that the known variable is sure to cause. To tell, it
+// evaluates a failing expression again with nothing known.
 func (s *scope) Eval(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 	if s.module == nil || slices.ContainsFunc(block.Wrapped{Expression: expr}.Functions(), s.cannotCall) {
 		return cty.DynamicVal, nil
 	}
-	known, blind := &hcl.EvalContext{Functions: s.functions}, &hcl.EvalContext{Functions: s.functions}
-	known.Variables, blind.Variables = map[string]cty.Value{}, map[string]cty.Value{}
+	known, nothingKnown := &hcl.EvalContext{Functions: s.functions}, &hcl.EvalContext{Functions: s.functions}
+	known.Variables, nothingKnown.Variables = map[string]cty.Value{}, map[string]cty.Value{}
 	named := map[string]map[string]cty.Value{"var": {}, "local": {}}
-	complete := true
+	allKnown := true
 	for _, traversal := range expr.Variables() {
 		root := traversal.RootName()
 		name := traverse.NameAfter(root, traversal)
-		known.Variables[root], blind.Variables[root] = cty.DynamicVal, cty.DynamicVal
+		known.Variables[root], nothingKnown.Variables[root] = cty.DynamicVal, cty.DynamicVal
 		r := s.lookUp(root, name)
 		if r.diags.HasErrors() {
 			return cty.DynamicVal, r.diags
 		}
-		if complete = complete && r.value.IsWhollyKnown(); name == "" {
+		if allKnown = allKnown && r.value.IsWhollyKnown(); name == "" {
 			delete(named, root)
 		} else if named[root] != nil {
 			named[root][name] = r.value
@@ -78,7 +83,7 @@ func (s *scope) Eval(expr hcl.Expression) (cty.Value, hcl.Diagnostics) {
 		val, _ = val.UnmarkDeep()
 		return val, nil
 	}
-	if _, anyway := expr.Value(blind); anyway.HasErrors() || (!complete && mayShortCircuit(expr)) {
+	if _, anyway := expr.Value(nothingKnown); anyway.HasErrors() || (!allKnown && mayShortCircuit(expr)) {
 		return cty.DynamicVal, nil
 	}
 	return cty.DynamicVal, diags
@@ -99,7 +104,7 @@ func (s *scope) lookUp(root, name string) result {
 	return s.locals[name]
 }
 
-// cannotCall is also true of a provider's or an experiment's function.
+// cannotCall reports whether the scope lacks a function, as it does those of providers and experiments.
 func (s *scope) cannotCall(traversal hcl.Traversal) bool {
 	_, exists := s.functions[traversal.RootName()]
 	return !exists
@@ -163,6 +168,7 @@ func (s *scope) spread(c *source.Call) (arguments.Values, hcl.Diagnostics) {
 	return call.Spread(from, c.String(), true)
 }
 
+// Below returns the scope of a call, in which nothing is known if the call may have no instance.
 func (s *scope) Below(call string) steps.Scope {
 	if s.module == nil || !s.surelyHas(s.module.Called[call]) {
 		return &scope{}

@@ -15,17 +15,27 @@ import (
 
 // step is one thing that happens to a name between the caller and the innermost base.
 type step struct {
-	Kind    stepKind `json:"kind"`
-	Module  string   `json:"module,omitempty"` // empty for the described module itself
-	Name    string   `json:"name"`             // as that module knows it; for an argument, the argument's
-	Call    string   `json:"call,omitempty"`   // of an argument that hands on a variable which is not inherited through it
-	Source  string   `json:"source,omitempty"`
-	Type    string   `json:"type,omitempty"` // of a declaration, if the name is listed with another
-	Message string   `json:"message,omitempty"`
-	Role    role     `json:"role,omitempty"`
-	Locals  []local  `json:"locals,omitempty"`
-	Through []local  `json:"through,omitempty"` // what it reads through the outputs of calls
-	Origin  origin   `json:"origin,omitzero"`
+	Kind stepKind `json:"kind"`
+
+	// Module is where the step is written. It is empty for the described module itself.
+	Module string `json:"module,omitempty"`
+
+	// Name is what that module calls the variable. For an argument it is the argument's name.
+	Name string `json:"name"`
+
+	// Call is set if the step hands the variable to a call that it is not inherited through.
+	Call string `json:"call,omitempty"`
+
+	Source string `json:"source,omitempty"`
+
+	// Type is that of a declaration, unless it is "any" or the type that the name is listed with.
+	Type string `json:"type,omitempty"`
+
+	Message string  `json:"message,omitempty"`
+	Role    role    `json:"role,omitempty"`
+	Locals  []local `json:"locals,omitempty"`
+	Through []local `json:"through,omitempty"` // what it reads through the outputs of calls
+	Origin  origin  `json:"origin,omitzero"`
 
 	expr hcl.Expression // what Source is the text of, if that is an expression
 
@@ -33,6 +43,7 @@ type step struct {
 	secret string
 }
 
+// stepKind has a value for each [steps.Kind], and for what else a trace shows. The values are part of the JSON.
 type stepKind string
 
 const (
@@ -61,8 +72,12 @@ const (
 // place is a module on a name's way down.
 type place struct {
 	*source.Module
-	path   string
-	secret bool // the value is secret here or above
+
+	// path is the module's address from the described one, such as module.a.module.b.
+	path string
+
+	// secret is true if the value that is being followed is a secret in this module or in one above.
+	secret bool
 }
 
 func (p place) into(call string) place {
@@ -140,6 +155,7 @@ func (d *describer) trace(found []step, p place, v *inherit.Variable, a arrival)
 	return found
 }
 
+// step describes one of the steps that package steps has for a layer.
 func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 	plain := step{Module: p.path, Name: v.Name, Origin: originOf(s.Range)}
 	switch s.Kind {
@@ -181,6 +197,7 @@ func (d *describer) expression(p place, kind stepKind, name string, expr hcl.Exp
 	return s
 }
 
+// rule describes a validation rule. If it reads a secret, its strings and locals are hidden.
 func (d *describer) rule(p place, name string, rule block.Rule) step {
 	s := d.expression(place{p.Module, p.path, false}, ruleStep, name, rule.Condition)
 	s.Message, s.Origin = sourceText(rule.ErrorMessage, false, d.files), originOf(rule.DeclRange)

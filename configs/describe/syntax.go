@@ -54,6 +54,7 @@ func withoutStrings(text string, condition hcl.Expression) string {
 	return result.String() + text[shown:]
 }
 
+// tidy formats an expression as "tofu fmt" would.
 func tidy(text string) string {
 	return strings.TrimSpace(string(hclwrite.Format([]byte(text + "\n"))))
 }

@@ -79,8 +79,8 @@ func (w *textWriter) withheld(name string, v *withheld, value ...note) {
 	w.entry(name, []string{" = "}, value, "", append([]note{where}, stepNotes(v.Steps, "")...))
 }
 
-// entry puts as much of the signature as fits beside the name, each part after
-// its separator. The rest goes last, so that a long type buries nothing.
+// entry writes one name. The signature is its type and default. Each part of that goes beside the
+// name, after its separator, if it fits. Otherwise it goes last, so that a long type buries nothing.
 func (w *textWriter) entry(name string, separators []string, signature []note, description string, notes []note) {
 	head := "  " + name
 	for i, part := range signature {

@@ -25,11 +25,13 @@ func (d *describer) try(p place, v *inherit.Variable, in steps.Input) *refusal {
 	return t.give(p, v, in)
 }
 
+// trial follows one input. It tries each variable once, however many ways lead there.
 type trial struct {
 	*describer
 	reached map[*inherit.Variable]bool
 }
 
+// give tries an input on a variable: its type, the rules and arguments that read it, and then the layer below.
 func (t trial) give(p place, v *inherit.Variable, in steps.Input) *refusal {
 	if t.reached[v] {
 		return nil
@@ -65,7 +67,7 @@ func (t trial) give(p place, v *inherit.Variable, in steps.Input) *refusal {
 	return nil
 }
 
-// receive returns var.name and what is handed down, or else a problem.
+// receive returns the value of var.name and what the layer hands down. The last result says why the input is refused, if it is.
 func (t trial) receive(p place, v *inherit.Variable, in steps.Input) (cty.Value, steps.Input, string) {
 	preview := v.Layer().Preview(in)
 	value, handed, refused := preview.Effective, preview.Handed, preview.Err != nil
@@ -100,7 +102,7 @@ func (t trial) pass(p place, s *scope, arg argument, v *inherit.Variable, handed
 	case inherited == v:
 		return t.give(p.into(arg.call.Name), target, v.Layer().Transformed(value, handed))
 	}
-	return nil // What is laid under the result depends on the other variable.
+	return nil // The argument transforms another variable, whose value is not known here.
 }
 
 // spread tries an arguments block that reads the variable which s knows.

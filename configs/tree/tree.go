@@ -1,5 +1,10 @@
 // Package tree is a configuration as the commands that only read it see it:
 // installed and resolved, but with no variable's value, provider or state.
+//
+// The patched OpenTofu gives each [Command] a [Host], which loads the modules:
+//
+//	root, diags := host.Load(nil)
+//	vpc := root.Children["vpc"]  // module.vpc, with the variables that it inherits
 package tree
 
 import (
