@@ -3,6 +3,7 @@ package expand
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -99,13 +100,18 @@ func (e *expansion) visitCall(u *unit, m *tree.Module, name, scope string, from 
 	child, added := m.Children[name], additionsFor(m, name, u.additions)
 	reachesIn := len(added) > 0 || u.copiesInterface(name) && len(child.Flags) > 0
 	switch {
-	case !reachesIn && !child.Local && !e.needsNigari(child):
+	case !reachesIn && !child.Local && !e.needsNigari(child) && !hasWrappers(child):
 		return nil, nil
 	case !reachesIn && child.Local && from == nil && e.beside:
 		// The call uses the module's own twins, so nothing that is asked of that folder by another way may reach this unit.
 		scope = child.Dir
 	}
 	return e.visit(child, scope, from, added)
+}
+
+// hasWrappers reports whether a module or one below it inherits. Its twins then have moved blocks, which those of a caller must fit.
+func hasWrappers(m *tree.Module) bool {
+	return len(m.Calls) > 0 || slices.ContainsFunc(slices.Collect(maps.Values(m.Children)), hasWrappers)
 }
 
 // needsNigari reports whether stock cannot call a remote module as it is. It can if the module has twins that are up to date.

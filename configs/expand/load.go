@@ -41,7 +41,7 @@ func (e *expansion) modulesBelow(top string) []string {
 func (e *expansion) isGenerated(top, dir string) bool {
 	for above := dir; above != filepath.Clean(top); above = filepath.Dir(above) {
 		if e.listed(above)[relative(above, dir)] {
-			return true
+			return fileForNigari(dir, true) == "" // Otherwise someone has made it a module of their own since.
 		}
 	}
 	return false

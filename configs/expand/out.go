@@ -35,8 +35,11 @@ func (e *expansion) writeOut() (status int, said string, err error) {
 		return 1, "", err
 	}
 	update, err := folder.Compare(out, copies.Files)
+	if err == nil && len(update.Foreign) > 0 && e.keep(e.repair(out)) { // Another run may have written those since.
+		update, err = folder.Compare(out, copies.Files)
+	}
 	switch {
-	case err != nil || !e.canUpdate(e.out, update, "Move them away, or choose another folder."):
+	case err != nil || e.diags.HasErrors() || !e.canUpdate(e.out, update, "Move them away, or choose another folder."):
 		return 1, "", err
 	case e.check && len(update.Paths()) > 0:
 		return 2, fmt.Sprintf("%s is out of date in:%s\n", e.out, list(update.Paths())), nil

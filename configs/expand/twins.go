@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 
 	"nigari/configs/internal/write"
 	"nigari/configs/tree"
@@ -96,12 +97,22 @@ func (u *unit) addTwins(change *write.Change) error {
 		}
 		if text := twin.Make(source, texts[name], plain); !bytes.Equal(twin.Normal(text), twin.Normal(old)) {
 			change.Write[twin.Of(source)] = write.File{Bytes: text, Mode: mode | 0o600}
-			if header, _ := twin.Read(old); header.Edited {
+			if header, _ := twin.Read(old); header.Edited && !saysTheSame(old, text) {
 				u.e.keepCopy(change, twin.Of(source), "Make the change in "+filepath.Base(source))
 			}
 		}
 	}
 	return nil
+}
+
+var checksums = regexp.MustCompile(`# Checksums: source \w+, twin \w+`)
+
+// saysTheSame reports whether two twins differ only in layout, as when a formatter has changed a source and its twin alike.
+func saysTheSame(a, b []byte) bool {
+	formatted := func(text []byte) []byte {
+		return bytes.TrimSpace(hclwrite.Format(checksums.ReplaceAll(twin.Normal(text), nil)))
+	}
+	return bytes.Equal(formatted(a), formatted(b))
 }
 
 // fileForGenerated returns the file whose twin gets the generated blocks, or "" if there are none.

@@ -15,7 +15,7 @@ func besideRows(nigari string) []row {
 	beside := func(wrappers int) subject { return subject{nigari, catalogue(command, wrappers)} }
 	return []row{
 		{"`expand -beside -recursive`, 50 different wrappers", "Nigari's `get`", beside(50), subject{nigari, catalogue("get", 50)}},
-		{"the same, 500 wrappers", "Nigari at 50", beside(500), beside(50)},
+		{"`expand -beside -recursive`, 500 different wrappers", "Nigari at 50", beside(500), beside(50)},
 	}
 }
 

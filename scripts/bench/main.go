@@ -38,6 +38,7 @@ func table(nigari, stock string) []row {
 		expandRow(nigari),
 	}
 	rows = append(rows, superRows(nigari)...)
+	rows = append(rows, besideRows(nigari)...)
 	if terraform, err := exec.LookPath("terraform"); err == nil {
 		rows = append(rows,
 			row{"`plan`, direct call, no flags, 100 instances", "Terraform", subject{nigari, direct}, subject{terraform, direct}},

@@ -60,23 +60,24 @@ func LoadWith(dir string, repair func(dirs ...string) hcl.Diagnostics,
 	load func(edits map[string][]byte) (*tree.Module, hcl.Diagnostics)) (*tree.Module, hcl.Diagnostics) {
 	repaired := repair(dir)
 	var edits map[string][]byte
-	for !repaired.HasErrors() {
+	for first := true; !repaired.HasErrors(); first = false {
 		// Only loading tells which other folders are involved. One that is half written fails to load, at its guard.
 		m, diags := load(edits)
-		dirs := Folders(m, diags)
-		busy := len(stagingsFor(dirs)) > 0
-		more := repair(dirs...)
+		more := repair(Folders(m, diags)...)
 		repaired = repaired.Extend(more)
-
-		// Another run may have come and gone while this one read its files, so an error counts only if it comes again.
-		if again := diags.HasErrors() && edits == nil && (busy || guardIn(diags) != ""); !again && len(more) == 0 {
-			if guard, _ := Real(guardIn(diags)); guardIn(diags) != "" && !busy {
-				diags = Failure("", strayGuardError(guard))
-			}
+		switch guard := guardIn(diags); {
+		case len(more) > 0 && !diags.HasErrors():
+			// With any edit, a load reads the disk and not what it parsed before. No engine reads this hidden file.
+			edits = map[string][]byte{stagingName + ".reload": nil}
+		case len(more) > 0 || first && diags.HasErrors():
+			// Another run may have come and gone while this one read its files, so an error counts only if it comes again.
+		case guard != "" && exists(guard):
+			real, _ := Real(guard)
+			return nil, repaired.Extend(Failure("", strayGuardError(real)))
+		case guard != "": // Its run has ended since.
+		default:
 			return m, repaired.Extend(diags)
 		}
-		// With any edit, a load reads the disk and not what it parsed before. No engine reads this hidden file.
-		edits = map[string][]byte{stagingName + ".reload": nil}
 	}
 	return nil, repaired
 }
