@@ -111,6 +111,7 @@ func (s step) lines() []traceLine {
 		n = note{"for_each", "a map, with an entry for each instance", false}
 	case enabledStep:
 		n = note{"enabled", "null while the call is disabled", false}
+	case typeStep, ruleStep, ignoreChangesStep, preventDestroyStep, createBeforeDestroyStep:
 	}
 	if s.Call != "" {
 		n.label += " for " + s.Call

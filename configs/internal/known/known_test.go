@@ -182,3 +182,26 @@ func TestJSONSyntax(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+// BenchmarkInstances has each instance of one call read its namesake in another.
+// Ten times the instances should cost about ten times as much.
+func BenchmarkInstances(b *testing.B) {
+	for _, n := range []int{300, 3000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			loaded, diags := treetest.Files{
+				"main.tf": fmt.Sprintf("module \"a\" {\nsource = \"./m\"\ncount = %d\nx = count.index\n}\n"+
+					"module \"b\" {\nsource = \"./m\"\ncount = %[1]d\nx = { k = module.a[count.index].x }\n}\n", n),
+				"m/main.tf": "variable \"x\" {}\noutput \"x\" { value = var.x }\n",
+			}.Load(nil)
+			if diags.HasErrors() {
+				b.Fatal(diags)
+			}
+			for b.Loop() {
+				for _, i := range Root(source.Index(loaded), tree.Inputs{}, map[string]function.Function{}, &secrets.Ledger{}).Instances("b") {
+					i.Variable("x").Leaves()
+					i.Variable("x").RootVariables()
+				}
+			}
+		})
+	}
+}

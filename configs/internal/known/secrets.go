@@ -26,6 +26,7 @@ func (c *configuration) markSensitive(val cty.Value) cty.Value {
 // markAs returns a value as a variable or output with these settings has it.
 func (c *configuration) markAs(v *Value, sensitive, ephemeral bool) *Value {
 	marked := *v
+	marked.past = nil
 	if sensitive {
 		marked.Value = c.markSensitive(marked.Value)
 	}
@@ -53,6 +54,8 @@ func (v *Value) hiddenIf(feedsSecret bool) *Value {
 type secretValues struct {
 	whole map[string]bool
 	long  []string // those that are also looked for inside other strings
+
+	searched map[*Value]bool // by addSources
 }
 
 // shortestPart keeps a short secret from hiding every word that has its letters.
@@ -80,22 +83,24 @@ func (s *secretValues) addMarked(val cty.Value, marked bool) {
 // add takes the marked parts of a value. If all of it is secret, so are the strings
 // and numbers that it was made from, such as var.db.password in "${var.db.password}-2".
 func (s *secretValues) add(v *Value) {
-	if s.addMarked(v.Value, false); !v.IsMarked() {
+	if s.addMarked(v.Value, false); v.IsMarked() {
+		s.addSources(v)
+	}
+}
+
+func (s *secretValues) addSources(v *Value) {
+	if s.searched[v] || v.isPart {
 		return
 	}
-	sources := func(v *Value) []*Value {
-		if v.isPart {
-			return nil
+	s.searched[v] = true
+	for _, reference := range v.references {
+		if part, _ := reference.TraverseAbs(v.context); part.Type().IsPrimitiveType() {
+			s.addMarked(part, true)
 		}
-		return v.reads
 	}
-	v.walk(sources, func(v *Value) {
-		for _, reference := range v.references {
-			if part, _ := reference.TraverseAbs(v.context); part.Type().IsPrimitiveType() {
-				s.addMarked(part, true)
-			}
-		}
-	})
+	for _, read := range v.reads {
+		s.addSources(read)
+	}
 }
 
 func (s *secretValues) findIn(i *Instance) {
@@ -118,13 +123,11 @@ func (s *secretValues) findIn(i *Instance) {
 
 // withoutSecrets marks the parts of a value that repeat a secret, if it was made from a collection that holds any.
 func (c *configuration) withoutSecrets(v *Value) *Value {
-	atRisk := false
-	v.walk(func(v *Value) []*Value { return v.reads }, func(v *Value) { atRisk = atRisk || v.holdsSecrets })
-	if !atRisk {
+	if !v.history().holdsSecrets {
 		return v
 	}
 	if c.secrets == nil {
-		c.secrets = &secretValues{whole: map[string]bool{}}
+		c.secrets = &secretValues{whole: map[string]bool{}, searched: map[*Value]bool{}}
 		c.secrets.findIn(c.root)
 	}
 	shown := *v

@@ -33,6 +33,8 @@ type Value struct {
 
 	// holdsSecrets is true of a collection with parts that go into secrets, and carry no mark.
 	holdsSecrets bool
+
+	past *history // filled by history
 }
 
 // Place is where a value is written: in a file, or else in an option or the environment.
@@ -82,29 +84,47 @@ func (v *Value) madeFrom(reads []*Value) *Value {
 	return v
 }
 
-// walk visits a value and, once each, all that next leads to from there.
-func (v *Value) walk(next func(*Value) []*Value, visit func(*Value)) {
-	seen := map[*Value]bool{v: true}
-	for queue := []*Value{v}; len(queue) > 0; queue = queue[1:] {
-		visit(queue[0])
-		for _, other := range next(queue[0]) {
-			if !seen[other] {
-				seen[other], queue = true, append(queue, other)
+// history is what holds of a value and of all that it was made from.
+type history struct {
+	gaps []Gap
+
+	// rootVariables says of each root variable among those whether it goes into a secret on the way.
+	rootVariables map[string]bool
+
+	holdsSecrets bool
+}
+
+// history works out each value's history once, since all instances of a call may read one large value.
+func (v *Value) history() *history {
+	if v.past != nil {
+		return v.past
+	}
+	h := &history{gaps: slices.Clone(v.gaps), rootVariables: map[string]bool{}, holdsSecrets: v.holdsSecrets}
+	isSecret := v.IsMarked() || v.callsSensitive
+	if v.rootVariable != "" {
+		h.rootVariables[v.rootVariable] = isSecret
+	}
+	for _, read := range v.reads {
+		h.holdsSecrets = h.holdsSecrets || read.history().holdsSecrets
+		for name, inSecret := range read.history().rootVariables {
+			h.rootVariables[name] = h.rootVariables[name] || inSecret || isSecret
+		}
+	}
+	listed := map[Gap]bool{}
+	for _, needed := range v.needs {
+		for _, gap := range needed.history().gaps {
+			if !listed[gap] {
+				listed[gap], h.gaps = true, append(h.gaps, gap)
 			}
 		}
 	}
+	v.past = h
+	return h
 }
 
 // Gaps returns the reasons for which the value, or a part of it, is not known.
 func (v *Value) Gaps() []Gap {
-	var gaps []Gap
-	v.walk(func(v *Value) []*Value { return v.needs }, func(v *Value) {
-		for _, gap := range v.gaps {
-			if !slices.Contains(gaps, gap) {
-				gaps = append(gaps, gap)
-			}
-		}
-	})
+	gaps := v.history().gaps
 	if explained := slices.DeleteFunc(slices.Clone(gaps), func(gap Gap) bool { return gap.Text == unexplained }); len(explained) > 0 {
 		return explained
 	}
@@ -114,22 +134,7 @@ func (v *Value) Gaps() []Gap {
 // RootVariables returns the names of the root module's variables that the value was made
 // from. Each maps to whether it goes into a secret on the way.
 func (v *Value) RootVariables() map[string]bool {
-	reads := func(v *Value) []*Value { return v.reads }
-	secrets, names := &Value{}, map[string]bool{}
-	v.walk(reads, func(v *Value) {
-		if v.rootVariable != "" {
-			names[v.rootVariable] = false
-		}
-		if v.IsMarked() || v.callsSensitive {
-			secrets.reads = append(secrets.reads, v)
-		}
-	})
-	secrets.walk(reads, func(v *Value) {
-		if v.rootVariable != "" {
-			names[v.rootVariable] = true
-		}
-	})
-	return names
+	return v.history().rootVariables
 }
 
 // Origin returns where the value as a whole is written.
