@@ -113,10 +113,12 @@ func (r *staticReader) reference(root, name string, traversal hcl.Traversal) cty
 		}
 		return r.locals[key]
 	}
+	if root == "var" || root == "path" || root == "terraform" || root == "tofu" {
+		traversal = traversal[:min(2, len(traversal))]
+	} else {
+		key += " at " + traversal.SourceRange().String() // It will fail, and the error should point at the read that matters.
+	}
 	if _, tried := r.read[key]; !tried {
-		if root == "var" || root == "path" || root == "terraform" || root == "tofu" {
-			traversal = traversal[:min(2, len(traversal))]
-		}
 		val, diags := r.scope.Read(traversal, false)
 		if diags.HasErrors() || !val.IsWhollyKnown() {
 			val, r.missing[key] = cty.DynamicVal.Mark(needs(key)), traversal

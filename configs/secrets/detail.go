@@ -189,6 +189,10 @@ func (l *Ledger) withoutWritten(detail string, source []byte, subject hcl.Range)
 	secret := wordsOf(written)
 	// An error about a reference spells it out, without quotes. A near miss of a real name is no secret.
 	pointedAt := string(subject.SliceBytes(source))
+	if root, _, isAddress := strings.Cut(pointedAt, "."); isAddress && bareName.MatchString(pointedAt) && l.isResourceType(root) {
+		// The address of a resource is no secret.
+		secret = wordsOf([]string{strings.ReplaceAll(strings.Join(written, "\n"), pointedAt, " ")})
+	}
 	if bareName.MatchString(pointedAt) && secret.holdsAll(pointedAt) && !strings.Contains(detail, pointedAt+`". Did you mean`) {
 		detail = regexp.MustCompile(`\b`+regexp.QuoteMeta(pointedAt)+`\b`).ReplaceAllString(detail, placeholder)
 	}

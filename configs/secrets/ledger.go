@@ -102,6 +102,12 @@ func (l *Ledger) RecordNames(blocks hcl.Blocks, locals map[string]hcl.Expression
 	}
 }
 
+func (l *Ledger) isResourceType(name string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.resourceTypes[name]
+}
+
 // IsSecretLocal reports whether a local, in the module that a file belongs to, lies behind a secret.
 func (l *Ledger) IsSecretLocal(filename, name string) bool {
 	l.mu.Lock()
