@@ -171,3 +171,14 @@ var offlineSettings = []string{
 	"AWS_EC2_METADATA_DISABLED=true", "AWS_ENDPOINT_URL=http://127.0.0.1:9",
 	"AWS_CONFIG_FILE=" + os.DevNull, "AWS_SHARED_CREDENTIALS_FILE=" + os.DevNull,
 }
+
+// nestedCalls has instances of a module that each read an output of a repeated call of their own.
+func nestedCalls(count int) workload {
+	return workload{name: fmt.Sprint("nested-", count), command: "plan", files: func() map[string]string {
+		return map[string]string{
+			"main.tf":             fmt.Sprintf("module \"m\" {\n  source = \"./inner\"\n  count = %d\n}\n", count),
+			"inner/main.tf":       "module \"m\" {\n  source = \"./inner\"\n  count = 1\n}\noutput \"o\" { value = module.m[*].o }\n",
+			"inner/inner/main.tf": "output \"o\" { value = 1 }\n",
+		}
+	}}
+}

@@ -10,8 +10,8 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// explainEscapes does for a console line, which the renderer has no source of,
-// what that does for a file.
+// explainEscapes adds the hint about a forgotten $${ escape to the errors of a console line.
+// The renderer adds that hint for a file, but it does not have the text of a console line.
 func explainEscapes(diags tfdiags.Diagnostics, line hclsyntax.Expression) tfdiags.Diagnostics {
 	for i := range diags {
 		if diag := diags[i : i+1].ToHCL()[0]; template.IsBadReference(diag.Summary) && diag.Subject != nil {

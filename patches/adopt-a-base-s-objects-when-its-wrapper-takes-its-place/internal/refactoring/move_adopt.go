@@ -18,9 +18,9 @@ import (
 // Adopt moves each object that state holds in a wrapper's place into the base
 // that declares it, and adds those moves to the results of ApplyMoves.
 //
-// An adopted object is subject to the moves in its new module, and those may
-// lead it to another wrapper, so the two alternate. Adoptions are not
-// statements themselves, since ApplyMoves is quadratic in those.
+// An adopted object is subject to the moved blocks of its new module, and those may
+// lead it into another wrapper. So adoption and moved blocks take turns until nothing moves.
+// Adoptions are not written as move statements, since ApplyMoves is quadratic in those.
 func Adopt(cfg *configs.Config, state *states.State, results MoveResults) tfdiags.Diagnostics {
 	if !cfg.HasWrapper() {
 		return nil
@@ -135,8 +135,8 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 	return adopted, diags
 }
 
-// fits reports whether an address has string keys just where its calls have for_each.
-// One that does not has matched a call of another layer, which only has the same name.
+// fits reports whether a module's address has a string key at exactly the calls that have for_each.
+// If not, it is the address of another layer's call, which only has the same name.
 func (a *adoption) fits(module addrs.ModuleInstance) bool {
 	at := a.cfg
 	for _, step := range module {

@@ -27,7 +27,8 @@ func ExplainLayers(cfg *configs.Config, state *states.State, plan *plans.Changes
 	for _, change := range plan.Resources {
 		does[actionOf(change.Action)] = true
 	}
-	// Without a wrapper, only the way back from one can be at fault.
+	// There is nothing to explain unless the plan destroys something, or a wrapper's plan
+	// creates one object while it does something else to another.
 	if !does[moves.Destroy] && (!hasWrapper || !does[moves.Create] || len(does) == 1) {
 		return nil
 	}

@@ -12,9 +12,9 @@ import (
 	"github.com/opentofu/opentofu/internal/states"
 )
 
-// impliedLayerMoves returns the moves for the calls of wrappers and bases that
-// gain or lose count. OpenTofu finds those through the module's own entry in state,
-// which a module without resources does not have, so it is shown one.
+// impliedLayerMoves returns the moves for the calls of wrappers and bases that gain or lose
+// count. OpenTofu finds such a move through the module's own entry in state. A module without
+// resources has no entry, so this gives OpenTofu a state that has one.
 func impliedLayerMoves(cfg *configs.Config, state *states.State, explicit []MoveStatement) []MoveStatement {
 	layers := states.NewState()
 	for _, module := range state.Modules {
@@ -31,9 +31,9 @@ func impliedLayerMoves(cfg *configs.Config, state *states.State, explicit []Move
 	return ImpliedMoveStatements(cfg, layers, explicit)
 }
 
-// handOver carries out the moved blocks that give an object of a wrapper's own
-// name to its base. Each acts only while state has nothing in that base: later,
-// the object at that name is the wrapper's.
+// handOver carries out the moved blocks that give the base an object whose name the wrapper
+// declares too, as from module.kms to module.eks.module.kms. Each acts only while state has
+// nothing in that base. After that, an object with the name is the wrapper's own.
 func (a *adoption) handOver() (moved bool) {
 	var handovers []MoveStatement
 	a.cfg.DeepEach(func(c *configs.Config) {

@@ -38,7 +38,7 @@ func (m *Module) Enables(keyword nigari.Keyword) bool {
 	return m != nil && m.ActiveExperiments.Has(experiments.Experiment(keyword))
 }
 
-// fileNotes is what the series keeps of one file.
+// fileNotes is what Nigari's patches keep of one file: its flags, and its top-level blocks as they were parsed.
 type fileNotes struct {
 	flags  []nigari.Keyword
 	blocks hcl.Blocks

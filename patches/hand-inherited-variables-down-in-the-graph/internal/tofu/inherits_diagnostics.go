@@ -18,8 +18,8 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// attribute makes a failed rule one of the outermost variable, which is the one
-// that a test's expect_failures can name, and says where its value came from.
+// attribute reports a base's failed rule as a failure of the outermost wrapper's variable, since that is
+// the one that a test's expect_failures can name. It also says where the value came from.
 func (in chainInput) attribute(diag *hcl.Diagnostic) *hcl.Diagnostic {
 	if rule, ok := addrs.DiagnosticOriginatesFromCheckRule(tfdiags.Diagnostics{}.Append(diag)[0]); ok {
 		diag.Detail += in.Origin.Note()
@@ -57,8 +57,8 @@ type reportKey struct {
 	subject tfdiags.SourceRange
 }
 
-// once drops what another instance of a repeated base has said of the same
-// value. That instance belongs to the same node, which so fails all the same.
+// once drops the diagnostics that another instance of a repeated base has reported about the same value.
+// Both instances belong to one node of the graph, so that node still fails.
 func (s *chainStart) once(diags tfdiags.Diagnostics) tfdiags.Diagnostics {
 	return slices.DeleteFunc(diags, func(diag tfdiags.Diagnostic) bool {
 		key := reportKey{Description: diag.Description()}

@@ -18,9 +18,12 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// An inherited variable is worked out in its reference node, which runs in the
-// wrapper's scope. Its input node only records what the caller gave, and the
-// base's input node picks up what the reference node hands down.
+// OpenTofu gives each variable two nodes. The input node evaluates the argument, in the caller's scope.
+// The reference node runs the rules, in the scope of the variable's own module.
+//
+// An inherited variable is worked out in its reference node, because its defaults may read the wrapper's
+// other values. Its input node only records what the caller gave, and the base's input node picks up what
+// the reference node hands down.
 
 func setVariableValue(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, val cty.Value) {
 	if addr.Module.IsRoot() {
@@ -49,8 +52,8 @@ func (n *nodeModuleVariable) evalForwarded(ctx context.Context, evalCtx EvalCont
 	return val, diags.ErrWithWarnings()
 }
 
-// acceptInput is prepareFinalInputVariableValue for a value from the expression
-// expr, or from outside, that may start or continue a chain.
+// acceptInput stands in for prepareFinalInputVariableValue, for a value that may start or continue a chain
+// of wrappers. expr is the argument that gave the value, and is nil for a root variable.
 func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *InputValue, cfg *configs.Variable, expr hcl.Expression) (cty.Value, tfdiags.Diagnostics) {
 	if transform, ok := expr.(*inherit.Transform); ok {
 		in := chainsOf(evalCtx).get(addr.Module.Parent().InputVariable(transform.Variable.Name)).handed

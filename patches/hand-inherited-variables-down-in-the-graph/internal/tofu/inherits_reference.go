@@ -15,7 +15,8 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// inChain reports whether a variable with this argument is inherited, or is inherited from.
+// inChain reports whether a variable is part of a chain of wrappers: its module inherits it,
+// or a wrapper hands it down through this argument.
 func inChain(cfg *configs.Variable, argument hcl.Expression) bool {
 	switch argument.(type) {
 	case *inherit.Forward, *inherit.Transform:

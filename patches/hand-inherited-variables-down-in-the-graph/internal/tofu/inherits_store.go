@@ -33,7 +33,7 @@ type chainValue struct {
 	handed    chainInput
 }
 
-// chainValues is the walk's slot for them.
+// chainValues is the part of the walkStore that holds each chainValue.
 type chainValues struct {
 	mu     sync.RWMutex
 	values map[chainKey]chainValue
@@ -57,7 +57,7 @@ func (c *chainValues) set(addr addrs.AbsInputVariableInstance, value chainValue)
 	c.values[key] = value
 }
 
-// get fills in unknown inputs for the nodes that did not run.
+// get returns what is known of a variable. If one of its nodes has not run, that node's input is unknown.
 func (c *chainValues) get(addr addrs.AbsInputVariableInstance) chainValue {
 	var value chainValue
 	if c != nil {

@@ -7,8 +7,9 @@ import (
 	"sync"
 )
 
-// walkStore holds what the series keeps during one walk, beside upstream's
-// state and variable values. It has one value of each type that is asked for.
+// walkStore holds what Nigari's patches keep during one walk of a graph, beside upstream's state and
+// variable values. It has one value, called a slot, of each type that is asked for. So a patch
+// can keep something here without an edit to this file or to upstream's.
 type walkStore struct {
 	slots sync.Map // of *T, by the reflect.Type of T
 }

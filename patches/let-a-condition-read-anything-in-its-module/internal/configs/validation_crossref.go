@@ -10,8 +10,8 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// allowCrossReferences revisits the demand that a condition read its own
-// variable. It is made while one file is decoded, and the flag may be in another.
+// allowCrossReferences drops OpenTofu's error for a condition that does not read its own variable,
+// if the module has the flag. OpenTofu reports that while it decodes one file, and the flag may be in another.
 func (m *Module) allowCrossReferences(diags hcl.Diagnostics) hcl.Diagnostics {
 	if !diags.HasErrors() {
 		return diags

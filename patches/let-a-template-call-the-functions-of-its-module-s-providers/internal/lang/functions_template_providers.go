@@ -23,8 +23,8 @@ type TemplateProviders struct {
 	table map[string]function.Function
 }
 
-// bind returns the functions with a template that can call those. The result is
-// shared, unless one of refs is a provider's function, which is added to it.
+// bind returns a table of functions in which template can call the providers' functions. The table
+// is shared between evaluations, unless one of refs is a provider's function, which the caller adds to it.
 func (p *TemplateProviders) bind(functions map[string]function.Function, refs []*addrs.Reference) map[string]function.Function {
 	if p == nil {
 		return functions

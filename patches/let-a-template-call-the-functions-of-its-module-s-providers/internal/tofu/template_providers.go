@@ -25,7 +25,7 @@ import (
 // in the middle of a walk. So templates do not use the graph's providers. They get an
 // unconfigured one, which the first call starts, and the end of the walk closes.
 
-// templateProviders is the walk's slot for them.
+// templateProviders is the part of the walkStore that holds those providers.
 type templateProviders struct {
 	modules sync.Map // of *lang.TemplateProviders, by *configs.Module
 

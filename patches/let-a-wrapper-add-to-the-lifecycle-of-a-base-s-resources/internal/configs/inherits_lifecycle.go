@@ -56,7 +56,7 @@ func (m *ManagedResource) add(r *block.Resource) {
 	m.wrappers = append(m.wrappers, r)
 }
 
-// wrapperBlocks spares upstream's file an import.
+// wrapperBlocks is an alias, so that upstream's file can have a field of this type without a new import.
 type wrapperBlocks = []*block.Resource
 
 // ProtectedBy returns a paragraph on the wrapper that has set prevent_destroy, if one has.

@@ -18,8 +18,8 @@ import (
 	"github.com/opentofu/opentofu/internal/addrs"
 )
 
-// Inheritance is what a module keeps for nigari/configs/inherit. Only a module
-// with flags has it, or one that such a module calls.
+// Inheritance is what a module keeps for resolving inherits blocks, which nigari/configs/inherit does.
+// Only a module with flags has one, or a module that is called by such a module.
 type Inheritance struct {
 	// Interface is the module as that package sees it.
 	Interface *inherit.Module
@@ -27,9 +27,14 @@ type Inheritance struct {
 	// Handovers are the moved blocks that give a wrapper's own name to its base.
 	Handovers []*Moved
 
-	bases   map[*inherit.Call]*Module
-	broken  bool // its children cannot be loaded, for errors of ours
-	loading bool // the module has begun to load its children
+	bases map[*inherit.Call]*Module
+
+	// broken is true after an error in the module's inherits blocks. Its children are then not loaded.
+	broken bool
+
+	// loading is true once the module has begun to load its children. From then on, an
+	// inherited variable can be read, since its base can be loaded on demand.
+	loading bool
 
 	// undecoded holds the errors in inherits blocks until the bases are loaded,
 	// and can tell which values on those lines are secrets.
@@ -58,9 +63,9 @@ func (m *Module) InheritingCalls() []*inherit.Call {
 	return m.Inheritance.Interface.Calls
 }
 
-// prepareInherits decodes the module's inherits blocks and, if the module is
-// a base, shows it to its wrapper. Both precede its static evaluation. It adds
-// to the diagnostics of merging the module's files.
+// prepareInherits decodes the module's inherits blocks. If the module is a base, it also gives its
+// wrapper the module's variables and outputs. Static evaluation needs both, so this runs before that.
+// It returns earlier, the diagnostics of merging the module's files, with its own added.
 func (m *Module) prepareInherits(caller moduleCaller, primary, override []*File, earlier hcl.Diagnostics) hcl.Diagnostics {
 	isBase := caller.call != nil && caller.call.Inherits != nil
 	diags := m.checkLoop(caller)
@@ -133,7 +138,7 @@ func (m *Module) setHandoversAside() {
 	})
 }
 
-// checkLoop refuses a module that a wrapper on the way to it is made of.
+// checkLoop refuses a wrapper that inherits from itself, directly or through other wrappers.
 func (m *Module) checkLoop(caller moduleCaller) hcl.Diagnostics {
 	identify := func(module *Module, source addrs.ModuleSource) string {
 		if source != nil && moduleSourceAddrEntersNewPackage(source) {

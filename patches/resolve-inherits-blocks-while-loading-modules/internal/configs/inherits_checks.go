@@ -15,8 +15,8 @@ import (
 	"github.com/opentofu/opentofu/internal/tfdiags"
 )
 
-// CheckBlindReads returns the warnings of all wrappers about what they read and
-// a layer below computes.
+// CheckBlindReads warns of each variable that a wrapper reads while a layer below computes its
+// default. The wrapper sees null there, and not the value that the base gets.
 func (c *Config) CheckBlindReads() hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, wrapper := range c.wrappers() {

@@ -4,6 +4,7 @@ package configs
 
 import (
 	"cmp"
+	"slices"
 
 	"nigari/configs/block"
 	"nigari/configs/inherit"
@@ -16,7 +17,7 @@ import (
 	"github.com/opentofu/opentofu/internal/lang/marks"
 )
 
-// These names spare upstream's files an import.
+// These are aliases, so that upstream's files can have fields of these types without a new import.
 type (
 	inheritedVariable = inherit.Variable
 	inheritingCall    = inherit.Call
@@ -116,25 +117,25 @@ func (v *Variable) ComputedDefaultReferences() []*addrs.Reference {
 
 // RevealedDefault is a computed default of a lower layer that a variable reads as super.
 type RevealedDefault struct {
-	Calls    addrs.Module // from the variable's module to the default's
-	Variable string
-	Refs     []*addrs.Reference
+	Calls addrs.Module // from the variable's module to the default's
+	Refs  []*addrs.Reference
 }
 
-// RevealedDefaults returns them all. The variable may be nil.
+// RevealedDefaults returns those of a variable that refer to anything. The variable may be nil.
 func (v *Variable) RevealedDefaults() []RevealedDefault {
 	if v == nil || v.Inherited == nil {
 		return nil
 	}
 	var revealed []RevealedDefault
+	var calls addrs.Module
 	layer := v.Inherited.Layer()
 	for _, step := range layer.Revealed() {
-		d := RevealedDefault{Variable: step.Layer.Name}
-		for _, call := range layer.CallsTo(step.Layer) {
-			d.Calls = append(d.Calls, call.Name)
+		for ; layer != step.Layer; layer = layer.Below {
+			calls = append(calls, layer.Call.Name)
 		}
-		d.Refs, _ = lang.ReferencesInExpr(addrs.ParseRef, step.Default.WithSuper(cty.DynamicVal))
-		revealed = append(revealed, d)
+		if refs, _ := lang.ReferencesInExpr(addrs.ParseRef, step.Default.WithSuper(cty.DynamicVal)); len(refs) > 0 {
+			revealed = append(revealed, RevealedDefault{slices.Clip(calls), refs})
+		}
 	}
 	return revealed
 }

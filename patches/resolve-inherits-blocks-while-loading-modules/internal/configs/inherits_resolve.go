@@ -14,9 +14,9 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// resolveInherits runs once a module's children are loaded and resolved, with
-// the diagnostics of that. After an error it adds none, since any could follow
-// from a base that is missing or incomplete.
+// resolveInherits gives a wrapper its inherited variables and outputs, and checks a module's calls. It runs
+// once the module's children are loaded, and takes the diagnostics of loading them. If those hold an
+// error it adds none, since any that it found could follow from a base that is missing or incomplete.
 func (c *Config) resolveInherits(ctx context.Context, children map[string]*Config, diags hcl.Diagnostics) hcl.Diagnostics {
 	m := c.Module
 	incomplete, withFlags := diags.HasErrors() || len(children) < len(m.ModuleCalls), len(m.ActiveExperiments) > 0
@@ -67,7 +67,7 @@ func (m *Module) checkArguments(call *ModuleCall, callee *Module) hcl.Diagnostic
 	return diags.Extend(callee.Interface().CheckArguments(call.Config))
 }
 
-// recordSecrets completes what prepareInherits could note without the bases.
+// recordSecrets notes where the module writes values for the secret variables of its bases, now that those are loaded.
 func (c *Config) recordSecrets() {
 	view := c.Module.Interface()
 	if len(view.Calls) > 0 {

@@ -41,7 +41,8 @@ func (s staticScopeData) tooEarly(name string, rng tfdiags.SourceRange) *hcl.Dia
 	return inherit.TooEarly(name, s.stack[0].Subject, rng.ToHCL())
 }
 
-// givenValue is s.eval.call.vars for modules that may be wrappers or bases.
+// givenValue returns the value that the caller gives a variable, or else its default.
+// It stands in for s.eval.call.vars, which knows nothing of wrappers and bases.
 func (s staticScopeData) givenValue(ctx context.Context, v *Variable) (cty.Value, hcl.Diagnostics) {
 	switch {
 	case v.Inherited != nil:
@@ -82,8 +83,8 @@ func (s staticScopeData) forwarder(v *Variable) *inherit.Variable {
 	return nil
 }
 
-// unsetProbe is a default that no caller can give. Every StaticModuleVariables
-// answers "unset" with the variable's default, so this one reveals it.
+// unsetProbe is a value that no caller can give. A StaticModuleVariables function returns the default of
+// a variable that is not set. So to learn whether one is set, we ask about a copy that has this as its default.
 var unsetProbe = cty.NullVal(cty.Capsule("unset", reflect.TypeFor[struct{}]()))
 
 // input returns what the module's caller gives for v, before any default.

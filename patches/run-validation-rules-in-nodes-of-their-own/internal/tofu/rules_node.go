@@ -32,7 +32,8 @@ type nodeExpandRule struct {
 	raw    *InputValue // of a root variable
 	known  *knownLocals
 
-	// tentative is what the validate walk found and cannot be sure of.
+	// tentative holds a failure that the validate walk found, but that the plan might not have, as in
+	// a module that may have no instance. It is reported only if another rule fails for certain.
 	tentative tfdiags.Diagnostics
 }
 

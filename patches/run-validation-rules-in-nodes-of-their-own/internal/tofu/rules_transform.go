@@ -42,10 +42,11 @@ func WithoutRuleNodes(ctx context.Context) context.Context {
 
 // withRuleSteps adds to a builder's steps those that give rules their own nodes.
 //
-// The edges to rules are placed several times. Steps that shape the plan or the
-// state see those that stock would have, so the flag changes neither. Steps that
-// remove nodes see them all, so no rule is lost. The last placement knows every
-// other edge, so it closes no cycle.
+// The edges that make others wait for rules are placed several times, for different steps:
+//
+//   - A step that shapes the plan or the state sees the edges that stock would have, so the flag changes neither.
+//   - A step that removes nodes sees all of them, so no rule is lost.
+//   - The last placement knows every other edge of the graph, so it closes no cycle.
 func withRuleSteps(steps []GraphTransformer, config *configs.Config, op walkOperation) []GraphTransformer {
 	enabled := false
 	if config != nil {
@@ -82,8 +83,8 @@ func withRuleSteps(steps []GraphTransformer, config *configs.Config, op walkOper
 	return result
 }
 
-// Transform moves the rules of each variable in a module with the flag out of its
-// reference node. That node still registers the variable as checkable.
+// Transform gives each rule of a module with the flag a node of its own, and takes the rule out of its
+// variable's reference node. That node still tells OpenTofu that the variable has checks.
 func (r *ruleNodes) Transform(ctx context.Context, g *Graph) error {
 	*r = ruleNodes{config: r.config, op: r.op} // A builder may run its steps again.
 	g.rules = r

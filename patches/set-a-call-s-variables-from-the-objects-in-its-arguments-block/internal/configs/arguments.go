@@ -13,7 +13,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 )
 
-// argumentsCall spares upstream's file an import.
+// argumentsCall is an alias, so that upstream's file can have a field of this type without a new import.
 type argumentsCall = arguments.Call
 
 // decodeArguments takes the arguments blocks out of the module's calls.

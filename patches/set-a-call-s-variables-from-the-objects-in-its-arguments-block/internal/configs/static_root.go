@@ -26,7 +26,7 @@ func (m *Module) viewRootVariables(view func(StaticModuleVariables) StaticModule
 	return func() { root.vars, root.memo = vars, memo }
 }
 
-// staticMemo spares upstream's file an import.
+// staticMemo is an alias, so that upstream's file can have a field of this type without a new import.
 type staticMemo = steps.Memo
 
 // Memo implements nigari/configs/steps.MemoScope. Each view of the root's variables has one of its own.

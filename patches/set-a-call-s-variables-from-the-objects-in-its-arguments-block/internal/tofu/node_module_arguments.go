@@ -95,7 +95,8 @@ func (n *nodeModuleArguments) Execute(ctx context.Context, evalCtx EvalContext, 
 	return tfdiags.Diagnostics{}.Append(report.Cap(diags))
 }
 
-// argumentValues is the walk's slot. It holds a map[string]arguments.Values, by instance, for each module.
+// argumentValues is the part of the walkStore that holds the value of each arguments block.
+// It has a map[string]arguments.Values, by the address of the instance, for each call.
 type argumentValues struct {
 	sync.Map
 }
@@ -120,7 +121,8 @@ func argumentIn(evalCtx EvalContext, module addrs.ModuleInstance, argument hcl.E
 	return pick.In(values)
 }
 
-// surelyGiven is argumentIn for the warning that a variable is deprecated.
+// surelyGiven is argumentIn, but returns nil for a deprecated variable that may turn out not to be set.
+// OpenTofu warns of a deprecated variable whenever it has an argument.
 func surelyGiven(evalCtx EvalContext, module addrs.ModuleInstance, argument hcl.Expression, cfg *configs.Variable) hcl.Expression {
 	argument = argumentIn(evalCtx, module, argument)
 	if _, possible := argument.(arguments.Possible); possible && cfg.Deprecated != "" {

@@ -17,8 +17,8 @@ func detailOf(diag tfdiags.Diagnostic, sources map[string]*hcl.File) string {
 	return unquoted(explained(diag, sources), diag, sources)
 }
 
-// explained returns a diagnostic's detail, improved where it is about one of the
-// experimental functions. Only here do all evaluations meet, source in hand.
+// explained returns a diagnostic's detail, with a hint if it is about one of the experimental
+// functions. That is done here because every diagnostic comes through here, with its source file.
 func explained(diag tfdiags.Diagnostic, sources map[string]*hcl.File) string {
 	desc := diag.Description()
 	if message, ok := template.Message(tfdiags.ExtraInfo[hclsyntax.FunctionCallDiagExtra](diag)); ok {

@@ -62,7 +62,7 @@ func forgetModuleValue(evalCtx EvalContext, output addrs.AbsOutputValue) {
 	}
 }
 
-// pickedOutputs stands in for all outputs of a call.
+// pickedOutputs are the outputs of a call that one expression names. GetModule sees them in place of all the outputs.
 type pickedOutputs struct {
 	configs map[string]*configs.Output
 	states  []*states.OutputValue

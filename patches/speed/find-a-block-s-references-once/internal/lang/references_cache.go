@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"slices"
 	"sync"
-	"unsafe"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -23,12 +22,26 @@ var (
 	expressionReferences referenceCache[parsed]
 )
 
-// blockKey is the same for a block in all calls of one module. Each has its own
-// copy of the body, but they share the parser's map of its attributes.
+// blockKey is the same for a block in all calls of one module. Each call has its own copy of the
+// body, but they share the parser's nodes in it. So the first of those identify the body.
 type blockKey struct {
-	attributes unsafe.Pointer
-	source     hcl.Range
-	schema     *configschema.Block
+	firstAttribute *hclsyntax.Attribute
+	firstBlock     *hclsyntax.Block
+	source         hcl.Range
+	schema         *configschema.Block
+}
+
+func keyOf(body *hclsyntax.Body, schema *configschema.Block) blockKey {
+	key := blockKey{source: body.SrcRange, schema: schema}
+	for _, attribute := range body.Attributes {
+		if key.firstAttribute == nil || attribute.Name < key.firstAttribute.Name {
+			key.firstAttribute = attribute
+		}
+	}
+	if len(body.Blocks) > 0 {
+		key.firstBlock = body.Blocks[0]
+	}
+	return key
 }
 
 // referencesInBlock returns those to variables, and then those to provider functions.
@@ -36,13 +49,13 @@ func referencesInBlock(parseRef ParseRef, body hcl.Body, schema *configschema.Bl
 	find := func() []hcl.Traversal {
 		return slices.Concat(blocktoattr.ExpandedVariables(body, schema), filterProviderFunctions(blocktoattr.ExpandedFunctions(body, schema)))
 	}
-	if native, ok := body.(*hclsyntax.Body); ok && native.Attributes != nil {
-		return blockReferences.get(blockKey{reflect.ValueOf(native.Attributes).UnsafePointer(), native.SrcRange, schema}, parseRef, find)
+	if native, ok := body.(*hclsyntax.Body); ok {
+		return blockReferences.get(keyOf(native, schema), parseRef, find)
 	}
 	return References(parseRef, find())
 }
 
-// parsed is a node of the parser's tree.
+// parsed is an expression that the native parser made. Its address identifies it in every call of its module.
 type parsed interface {
 	hclsyntax.Expression
 	Functions() []hcl.Traversal

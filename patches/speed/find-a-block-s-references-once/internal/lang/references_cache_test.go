@@ -9,8 +9,10 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/zclconf/go-cty/cty"
 
 	"github.com/opentofu/opentofu/internal/addrs"
+	"github.com/opentofu/opentofu/internal/configs/configschema"
 )
 
 func TestCachedReferencesAreThoseOfTheTree(t *testing.T) {
@@ -33,6 +35,31 @@ func TestCachedReferencesAreThoseOfTheTree(t *testing.T) {
 			}
 			for i := range got {
 				got[i].Subject, got[i] = nil, nil // The next caller must not see this.
+			}
+		}
+	}
+}
+
+func TestBlockKeyKnowsEveryFieldOfABody(t *testing.T) {
+	// What a body hides is its meta-arguments, which are the same in each copy of it.
+	known := []string{"Attributes", "Blocks", "hiddenAttrs", "hiddenBlocks", "SrcRange", "EndRange"}
+	for field := range reflect.TypeFor[hclsyntax.Body]().Fields() {
+		if !slices.Contains(known, field.Name) {
+			t.Errorf("Body has gained the field %s. If its references depend on that, add it to blockKey. Then list it here.", field.Name)
+		}
+	}
+}
+
+func TestBlocksInTheSamePlaceKeepTheirOwnReferences(t *testing.T) {
+	schema := &configschema.Block{Attributes: map[string]*configschema.Attribute{"a": {Type: cty.String, Optional: true}}}
+	for _, want := range []string{"var.x", "var.y"} {
+		file, diags := hclsyntax.ParseConfig([]byte("a = "+want), "main.tf", hcl.InitialPos)
+		if diags.HasErrors() {
+			t.Fatal(diags)
+		}
+		for range 2 {
+			if refs, _ := ReferencesInBlock(addrs.ParseRef, file.Body, schema); len(refs) != 1 || refs[0].Subject.String() != want {
+				t.Errorf("got %v, want %s", refs, want)
 			}
 		}
 	}

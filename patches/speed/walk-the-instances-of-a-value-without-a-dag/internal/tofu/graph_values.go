@@ -25,8 +25,8 @@ func (g *Graph) Vertices() []dag.Vertex {
 	return append(g.AcyclicGraph.Vertices(), g.values...)
 }
 
-// panicHandler spares a subgraph of values the trace of how its walk began, which
-// costs more than they do. They mostly run on the goroutine that began it.
+// panicHandler returns the handler for a panic in a vertex. The usual one records the stack on which the walk
+// began, and that costs more than a subgraph of values does. Those mostly run on that same stack.
 func (g *Graph) panicHandler(withTrace func() func()) func() {
 	if g.values != nil {
 		return logging.PanicHandler
