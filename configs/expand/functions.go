@@ -11,23 +11,32 @@ import (
 	"nigari/experiments"
 )
 
-// plainForms says, for the flag of each function that Nigari adds, what replaces a call of it. A test
-// fails if one of [experiments.Functions] has no row.
-var plainForms = map[experiments.Keyword]func(functionCall) []editor.Edit{
-	experiments.TemplateFunction: functionCall.template,
-	experiments.MatrixFunction:   functionCall.matrix,
+// function is one that Nigari adds.
+type function struct {
+	flag experiments.Keyword
+	name string
+
+	// plainForm returns the edits that replace a call with plain HCL.
+	plainForm func(functionCall) []editor.Edit
+}
+
+// functions has a row for each. A test fails if package experiments has a function's flag that this lacks,
+// since the plain HCL would then keep the call, and stock would refuse it.
+var functions = []function{
+	{experiments.TemplateFunction, "template", functionCall.template},
+	{experiments.MatrixFunction, "matrix", functionCall.matrix},
 }
 
 // rewriteCalls adds, to the edits of an expression's references, those that replace its calls of Nigari's functions.
 func (u *unit) rewriteCalls(e editor.Expression, edits []editor.Edit) []editor.Edit {
 	for _, call := range slices.Backward(callsIn(e.Node)) { // so that each comes after those in its arguments
 		c, name := functionCall{u, e.Part(call), call, edits}, strings.TrimPrefix(call.Name, "core::")
-		switch flag, ours := experiments.ForFunction(name); {
-		case ours && u.enables(flag):
-			edits = append(edits, plainForms[flag](c)...)
-		case ours:
+		switch i := slices.IndexFunc(functions, func(f function) bool { return f.name == name }); {
+		case i >= 0 && u.enables(functions[i].flag):
+			edits = append(edits, functions[i].plainForm(c)...)
+		case i >= 0:
 			u.e.refuse(c.Range(), "Experiment not enabled",
-				"The function %s is an experiment, which this module has not opted in to. %s", name, flag.HowToEnable())
+				"The function %s is an experiment, which this module has not opted in to. %s", name, functions[i].flag.HowToEnable())
 		case name == "templatefile" || name == "templatestring":
 			c.checkStockTemplate()
 		}

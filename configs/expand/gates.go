@@ -39,6 +39,10 @@ func (u *unit) closeGates(gates []gate, cyclic needs, whole bool) {
 	readers, static := graph.reversed(), u.staticObjects()
 	for _, g := range gates {
 		needed := cyclic.closure([]string{g.passed})
+		waitsAlready := map[string]bool{}
+		for _, reader := range readers[g.passed] {
+			waitsAlready[reader] = reader != anyProvider // which stands for several blocks
+		}
 		// The value reaches the objects that cannot wait, and so it is their readers that do.
 		unchecked := map[string]bool{}
 		for queue := slices.Clone(g.protected); len(queue) > 0; queue = queue[1:] {
@@ -51,13 +55,13 @@ func (u *unit) closeGates(gates []gate, cyclic needs, whole bool) {
 				switch {
 				case strings.HasPrefix(reader, "var.") || u.isRuleCall(reader): // A rule only looks at the value.
 				case reader == anyProvider && needed[reader]: // A provider hands no value on.
-				case reader != anyProvider && slices.Contains(graph[reader], g.passed):
+				case waitsAlready[reader]:
 				case needed[reader] || static[reader]:
 					u.warnOfUncheckedArgument(g, reader)
 					queue = append(queue, reader)
 				case u.isPartOfCall(reader):
 					queue = append(queue, reader)
-				case !slices.Contains(u.gated[use{reader, read}], g.passed):
+				default:
 					u.gated[use{reader, read}] = append(u.gated[use{reader, read}], g.passed)
 					u.waits[reader] = append(u.waits[reader], g.passed)
 					cyclic[reader] = append(cyclic[reader], g.passed)
@@ -69,7 +73,8 @@ func (u *unit) closeGates(gates []gate, cyclic needs, whole bool) {
 }
 
 func (u *unit) isRuleCall(object string) bool {
-	return slices.ContainsFunc(u.ruleCalls, func(call *ruleCall) bool { return object == "module."+call.name+".passed" })
+	call, isOutput := strings.CutSuffix(object, ".passed")
+	return isOutput && strings.HasPrefix(call, "module.") && u.taken[call]
 }
 
 // isPartOfCall reports whether an object is one of the module's calls as a whole, or an output of one. Neither has an expression here.

@@ -65,7 +65,7 @@ func (in *inliner) visit(objects, order []string, seen map[string]bool) []string
 			continue
 		}
 		text, ok := in.u.definition(object)
-		if in.room -= len(text); !ok || differsEachTime.MatchString(text) {
+		if in.room -= len(text); !ok || in.room < 0 || differsEachTime.MatchString(text) {
 			in.room = -1
 		}
 		in.madeFromSelf[object], in.texts[object], order = true, text, append(order, object)
@@ -115,7 +115,10 @@ func namesIn(text string) map[string]bool {
 // definition returns an expression with the value of a local or a converter, or false if there is none.
 func (u *unit) definition(object string) (string, bool) {
 	if name, isLocal := strings.CutPrefix(object, "local."); isLocal && u.Locals[name] != nil {
-		return u.text(u.Locals[name]), true
+		if u.plainLocals[name] == "" { // Many rules may read one large local.
+			u.plainLocals[name] = u.text(u.Locals[name])
+		}
+		return u.plainLocals[name], true
 	}
 	for _, local := range u.generatedLocals() {
 		if "local."+local.name == object {

@@ -31,6 +31,7 @@ func (v *variable) local(role, text string) string {
 		"effective": name + " as this module reads it: with all its defaults, and with its type.",
 		"default":   "The computed default of " + name + ".",
 		"element":   "The computed default for each element of " + name + ".",
+		term.Merged: name + " merged over its default, or null if it is not given.",
 		term.Under:  "The default that " + name + " is merged over, in a form that each of its parts can be read from.",
 		term.Given:  "What is given for " + name + ", in a form that each of its parts can be read from.",
 	}[role]
@@ -100,11 +101,12 @@ func explain(text string) []string {
 		{"nonsensitive(sensitive(", "nonsensitive(sensitive(x)) is x, but not sensitive as a whole. Its parts stay as they are."},
 		{"can(length([", "can(length([x])) is can(x), but known even while x is not."},
 		{"can(keys(", "can(keys(x)) says whether x is a map or an object. Null is neither."},
-		{") == null ? ", "(true ? null : x) == null is always true. It hands on the sensitivity that x has as a whole."},
+		{"(true ? null : ", "(true ? null : x) is a null with the type of x, and with the sensitivity that x has as a whole."},
 		{"true ? ", "true ? x : y is x with the type of y."},
 	} {
 		if strings.Contains(text, form[0]) {
 			comments = append(comments, comment(form[1]))
+			text = strings.ReplaceAll(text, form[0], "") // One form may hold a later one.
 		}
 	}
 	return comments

@@ -249,7 +249,7 @@ func (n needs) closure(objects []string) map[string]bool {
 func (n needs) reversed() needs {
 	readers := needs{}
 	for object, read := range n {
-		for _, other := range read {
+		for _, other := range slices.Compact(slices.Sorted(slices.Values(read))) {
 			readers[other] = append(readers[other], object)
 		}
 	}

@@ -56,6 +56,9 @@ type unit struct {
 	// graph is the result of allNeeds, kept for the module's callers once the module is expanded.
 	graph needs
 
+	// plainLocals are the module's own locals as plain HCL, for the rules that repeat them.
+	plainLocals map[string]string
+
 	// readByTests are the generated locals that the tests read.
 	readByTests []string
 
@@ -71,7 +74,8 @@ func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions 
 		called: map[string]*unit{}, byName: map[string]*variable{}, comments: map[*inherit.Call]map[[2]string][]string{},
 		taken: map[string]bool{}, localFor: map[string]string{}, arguments: map[string][]editor.Argument{},
 		removed: map[*hcl.Block]bool{}, waits: needs{}, gated: map[use][]string{}, beyondTests: map[string]string{},
-		unitOutput: unitOutput{plain: map[string][]byte{}, added: folder.Tree{}},
+		unitOutput:  unitOutput{plain: map[string][]byte{}, added: folder.Tree{}},
+		plainLocals: map[string]string{},
 	}
 }
 

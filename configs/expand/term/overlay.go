@@ -136,10 +136,10 @@ func (w *Writer) layAny(at place, under, over Term) Term {
 		unchanged := Term{Text: over.marksOnly() + " ? " + under.Operand() + " : null", Shape: Shape{NotNull: under.NotNull}, open: true}
 		return w.Choose(over.isEmpty(), Just(unchanged), combined)
 	}, Just(over))
-	if result.NotNull = over.NotNull; at.atKey {
+	if result.NotNull = over.NotNull; at.atKey || result.NotNull {
 		return result
 	}
-	return w.Fallback(at.ty, under, result)
+	return w.Let(Merged, result, func(result Term) Term { return w.Fallback(at.ty, under, result) })
 }
 
 func (t Term) isEmpty() string { return Holds("length(" + t.Text + ") == 0") }

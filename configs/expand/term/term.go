@@ -150,16 +150,17 @@ func Succeeds(expression string) string {
 	return "can(length([" + expression + "]))"
 }
 
-// These are the roles of the two values that a merge reads. They become part of the names of locals.
+// These are the roles of the two values that a merge reads, and of its result. They become part of the names of locals.
 const (
-	Under = "under"
-	Given = "given"
+	Under  = "under"
+	Given  = "given"
+	Merged = "merged"
 )
 
 // Writer builds the terms of one variable.
 type Writer struct {
 	// Local declares a local value, and returns the reference to it. role is what was passed to [Writer.Let]:
-	// [Under], [Given], or "" for the value on its way down.
+	// [Under], [Given], [Merged], or "" for the value on its way down.
 	Local func(role, text string) string
 
 	// TooDeep is set once a merge under "any" has had to stop at [MaxDepth].
