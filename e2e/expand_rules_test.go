@@ -48,7 +48,7 @@ func refusedBy(t *trial, binary, dir string, args ...string) []string {
 
 // TestExpandedRulesHoldUnderTarget gives each variable a rule and a resource, and targets some of those.
 func TestExpandedRulesHoldUnderTarget(t *testing.T) {
-	binaries := peers(t)
+	engines := peers(t)
 	eachSeed(t, 3, []string{"a rule in a module"}, func(t *trial) {
 		g := t.generator(1)
 		c := g.chain(3-int(t.seed%3), 30, false)
@@ -80,16 +80,16 @@ func TestExpandedRulesHoldUnderTarget(t *testing.T) {
 		if len(targeted) == 0 || len(targeted) == len(all) {
 			t.Fatalf("%v are refused in all, and %v under -target: the generator has lost its balance", all, targeted)
 		}
-		for _, binary := range binaries {
-			plain := expanded(t.T, dir, binary)
+		for _, p := range engines {
+			plain := expanded(t.T, dir, p)
 			if found, _ := filepath.Glob(filepath.Join(plain, "inner", "inherited_rules")); len(found) > 0 {
 				t.reach("a rule in a module")
 			}
-			if got := refusedBy(t, binary, plain); !slices.Equal(got, all) {
-				t.Errorf("%s refuses %v, and Nigari %v", filepath.Base(binary), got, all)
+			if got := refusedBy(t, p.binary, plain); !slices.Equal(got, all) {
+				t.Errorf("%s refuses %v, and Nigari %v", p, got, all)
 			}
-			if got := refusedBy(t, binary, plain, targets...); !slices.Equal(got, targeted) {
-				t.Errorf("under -target %s refuses %v, and Nigari %v", filepath.Base(binary), got, targeted)
+			if got := refusedBy(t, p.binary, plain, targets...); !slices.Equal(got, targeted) {
+				t.Errorf("under -target %s refuses %v, and Nigari %v", p, got, targeted)
 			}
 		}
 	})
@@ -97,7 +97,7 @@ func TestExpandedRulesHoldUnderTarget(t *testing.T) {
 
 // TestExpandedTestsPass writes tests that pass on a chain, and runs them on its plain HCL.
 func TestExpandedTestsPass(t *testing.T) {
-	binaries := peers(t)
+	engines := peers(t)
 	eachSeed(t, 4, nil, func(t *trial) {
 		g := t.generator(1)
 		c := g.chain(1+int(t.seed/2%3), 30, true)
@@ -132,9 +132,9 @@ func TestExpandedTestsPass(t *testing.T) {
 		}
 		writeInto(t.T, dir, map[string]string{"chain.tftest.hcl": formatted("run \"chain\" {\ncommand = plan\n" + body + "}\n")})
 		mustRun(t.T, candidate, dir, "test")
-		for _, binary := range binaries {
-			if out := mustRun(t.T, binary, expanded(t.T, dir, binary), "test"); !strings.Contains(string(out), "1 passed, 0 failed") {
-				t.Errorf("%s:\n%s", filepath.Base(binary), out)
+		for _, p := range engines {
+			if out := mustRun(t.T, p.binary, expanded(t.T, dir, p), "test"); !strings.Contains(string(out), "1 passed, 0 failed") {
+				t.Errorf("%s:\n%s", p, out)
 			}
 		}
 	})

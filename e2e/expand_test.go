@@ -3,6 +3,7 @@ package e2e
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -16,14 +17,24 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 )
 
-// peers are the binaries that an expanded module is for.
-func peers(t *testing.T) []string {
+// peer is a binary that an expanded module is for, and the way in which the module is expanded for it.
+type peer struct {
+	binary string
+	beside bool // with -beside, and else with -out
+}
+
+func (p peer) String() string {
+	return fmt.Sprintf("%s (beside: %t)", filepath.Base(p.binary), p.beside)
+}
+
+// peers returns one for each destination. The second is Terraform, if that is installed.
+func peers(t *testing.T) []peer {
 	terraform, err := exec.LookPath("terraform")
 	if err != nil {
 		t.Run("terraform", func(t *testing.T) { t.Skip("terraform is not on PATH, so only stock runs the expanded modules") })
-		return []string{stock}
+		terraform = stock
 	}
-	return []string{stock, terraform}
+	return []peer{{stock, false}, {terraform, true}}
 }
 
 func mustRun(t *testing.T, binary, dir string, args ...string) []byte {
@@ -35,13 +46,25 @@ func mustRun(t *testing.T, binary, dir string, args ...string) []byte {
 	return out
 }
 
-// expanded writes the module in dir as plain HCL for a binary, and returns the folder of the new root.
-func expanded(t *testing.T, dir, binary string) string {
+// expanded writes the module in dir as plain HCL for a peer, and returns the folder of the new root.
+func expanded(t *testing.T, dir string, p peer) string {
 	t.Helper()
-	out := t.TempDir()
-	_, result, _ := strings.Cut(string(mustRun(t, candidate, dir, "expand", "-out="+out)), "The root module is in ")
-	result, _, _ = strings.Cut(result, "\n")
-	mustRun(t, binary, result, "get")
+	result := t.TempDir()
+	if p.beside {
+		err := os.CopyFS(result, os.DirFS(dir))
+		for _, name := range []string{".terraform", "terraform.tfstate", "saved"} {
+			err = errors.Join(err, os.RemoveAll(filepath.Join(result, name)))
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		mustRun(t, candidate, result, "expand", "-beside")
+		mustRun(t, candidate, result, "expand", "-beside", "-check")
+	} else {
+		_, result, _ = strings.Cut(string(mustRun(t, candidate, dir, "expand", "-out="+result)), "The root module is in ")
+		result, _, _ = strings.Cut(result, "\n")
+	}
+	mustRun(t, p.binary, result, "get")
 	return result
 }
 
@@ -142,7 +165,7 @@ func differingLeaves(want, got map[string]string) []string {
 
 // checkExpansion requires the same plan of each peer, and no change from it once Nigari has applied.
 // explain adds to a difference what the reader needs to find its cause.
-func checkExpansion(t *testing.T, dir string, binaries []string, explain func(difference string) string) {
+func checkExpansion(t *testing.T, dir string, peers []peer, explain func(difference string) string) {
 	t.Helper()
 	mustRun(t, candidate, dir, "get")
 	want := plannedLeaves(t, candidate, dir)
@@ -151,8 +174,8 @@ func checkExpansion(t *testing.T, dir string, binaries []string, explain func(di
 	if err != nil || len(want) < 3 {
 		t.Fatalf("the original planned %v: %v", want, err)
 	}
-	for _, binary := range binaries {
-		plain := expanded(t, dir, binary)
+	for _, p := range peers {
+		binary, plain := p.binary, expanded(t, dir, p)
 		mustRun(t, binary, plain, "fmt", "-check", "-recursive")
 		differences := differingLeaves(want, plannedLeaves(t, binary, plain))
 		writeInto(t, plain, map[string]string{"terraform.tfstate": string(state)})
@@ -161,7 +184,7 @@ func checkExpansion(t *testing.T, dir string, binaries []string, explain func(di
 			differences = append(differingLeaves(storedInputs(t, dir), storedInputs(t, plain)), "it plans a change to Nigari's state")
 		}
 		for _, difference := range differences[:min(len(differences), 12)] {
-			t.Errorf("%s: %s%s", filepath.Base(binary), difference, explain(difference))
+			t.Errorf("%s: %s%s", p, difference, explain(difference))
 		}
 		if t.Failed() {
 			return
@@ -175,7 +198,7 @@ func TestExpandedExamplesPlanTheSame(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	binaries := peers(t)
+	all := peers(t)
 	for _, folder := range folders {
 		t.Run(folder.Name(), func(t *testing.T) {
 			t.Parallel()
@@ -187,7 +210,7 @@ func TestExpandedExamplesPlanTheSame(t *testing.T) {
 			if folder.Name() == "validation" {
 				writeInto(t, dir, map[string]string{"terraform.tfvars": "image = \"base\"\n"})
 			}
-			checkExpansion(t, dir, binaries, func(string) string { return "" })
+			checkExpansion(t, dir, all, func(string) string { return "" })
 		})
 	}
 }
@@ -195,10 +218,10 @@ func TestExpandedExamplesPlanTheSame(t *testing.T) {
 var chainVariableName = regexp.MustCompile(`v\d+\b`)
 
 // checkChain is checkExpansion for a generated chain.
-func checkChain(t *trial, c *chain, binaries []string) {
+func checkChain(t *trial, c *chain, peers []peer) {
 	t.Helper()
 	told := map[int]bool{}
-	checkExpansion(t.T, writeFiles(t.T, watched(t.generator(9), c)), binaries, func(difference string) string {
+	checkExpansion(t.T, writeFiles(t.T, watched(t.generator(9), c)), peers, func(difference string) string {
 		i := slices.IndexFunc(c.variables, func(v *chainVariable) bool { return v.name == chainVariableName.FindString(difference) })
 		if i < 0 || told[i] {
 			return ""
@@ -209,22 +232,22 @@ func checkChain(t *trial, c *chain, binaries []string) {
 }
 
 func TestExpandedChainsPlanTheSame(t *testing.T) {
-	binaries := peers(t)
+	all := peers(t)
 	eachSeed(t, 6, nil, func(t *trial) {
 		c := t.generator(1).chain(3-int(t.seed%3), 40, t.seed%2 == 1)
 		withBareSuper(t.generator(3), c)
 		withComputedLeaves(t.generator(4), c)
 		withAwkwardNames(t.generator(5), c)
-		checkChain(t, c, binaries)
+		checkChain(t, c, all)
 	})
 }
 
 func TestExpandedChainsMarkTheSame(t *testing.T) {
-	binaries := peers(t)
+	all := peers(t)
 	eachSeed(t, 2, nil, func(t *trial) {
 		c := t.generator(1).chain(2+int(t.seed%2), 30, false)
 		withSecrets(t.generator(2), c)
-		checkChain(t, c, binaries)
+		checkChain(t, c, all)
 	})
 }
 
@@ -232,7 +255,7 @@ func TestExpandedDeepSuperPlansTheSame(t *testing.T) {
 	eachSeed(t, 2, nil, func(t *trial) {
 		c := t.generator(1).chain(4+int(t.seed%2), 12, false)
 		withSuperAtEveryLayer(t.generator(2), c)
-		checkChain(t, c, []string{stock})
+		checkChain(t, c, []peer{{stock, t.seed%2 == 0}})
 	})
 }
 
@@ -242,7 +265,7 @@ func TestExpandedDisabledChainsPlanTheSame(t *testing.T) {
 		c := t.generator(1).chain(3, 30, false)
 		withSuperAtEveryLayer(t.generator(2), c)
 		withDisabledCall(c)
-		checkChain(t, c, []string{stock})
+		checkChain(t, c, []peer{{stock, t.seed%2 == 0}})
 	})
 }
 

@@ -50,7 +50,8 @@ func (u *unit) spreadArguments() {
 	}
 }
 
-// readCallee writes the defaults. It returns the variables that from may set, and those that are required or written.
+// readCallee writes the local with the called module's defaults.
+// It returns the variables that from may set, and those that are required or written.
 func (s *spread) readCallee() (picked, withoutDefault []string) {
 	u, callee := s.u, s.u.Children[s.call]
 	var defaults []string
@@ -88,7 +89,8 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 	return picked, withoutDefault
 }
 
-// writeLocals writes the other two, with an element for each instance, and returns how the call reads its own.
+// writeLocals writes the locals with the objects and with the arguments, each with an element for each instance.
+// It returns the expression with which an instance reads its own arguments.
 // Like the block, they evaluate from only for instances that exist.
 func (s *spread) writeLocals(withoutDefault []string) string {
 	u, blocks := s.u, s.u.declarations("module", s.call)

@@ -41,7 +41,7 @@ func (u *unit) removeNested(blocks hcl.Blocks, name string) {
 	}
 }
 
-// commentsBeside returns those in an arguments block, but for those in from, which go where that goes.
+// commentsBeside returns the comments in an arguments block. It leaves out those inside from, which move with that expression.
 func (u *unit) commentsBeside(spread *nested.Arguments, blocks hcl.Blocks) (comments []string) {
 	for _, block := range blocks {
 		for _, inner := range editor.Nested(block.Body, "arguments") {

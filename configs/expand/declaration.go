@@ -2,6 +2,7 @@ package expand
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -59,7 +60,7 @@ func (v *variable) lower() declaration {
 	return v.u.e.declarationOf(v.u.Children[v.Call.Name], v.Base)
 }
 
-// declarationOf returns that of a variable that a module declares itself.
+// declarationOf returns the declaration of a variable that a module declares itself.
 func (e *expansion) declarationOf(module *tree.Module, base *inherit.Variable) declaration {
 	d := declaration{ty: base.Type, defaults: base.TypeDefaults, hasFullType: true, fallback: base.Default, nullable: base.Nullable}
 	blocks := e.declarations(module, "variable", base.Name)
@@ -175,7 +176,7 @@ func (v *variable) block() string {
 	if sentence := v.defaultSentence(); sentence != "" {
 		description, d.descriptionText = withSentence(description, sentence), ""
 	}
-	lines.add(description != "", "description", d.descriptionText, func() string { return term.Quote(description) })
+	lines.add(description != "", "description", d.descriptionText, func() string { return quoteProse(description) })
 	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.hasFullType || v.layer.TakesCollections()
 	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
 	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
@@ -209,8 +210,11 @@ func (s *settings) add(wanted bool, name, written string, write func() string) {
 func (s *settings) flags(sensitive, ephemeral bool, deprecated string) {
 	s.add(sensitive, "sensitive", "true", nil)
 	s.add(ephemeral, "ephemeral", "true", nil)
-	s.add(deprecated != "", "deprecated", "", func() string { return term.Quote(deprecated) })
+	s.add(deprecated != "", "deprecated", "", func() string { return quoteProse(deprecated) })
 }
+
+// quoteProse quotes a description or a message. It is the same whether or not its heredoc was saved with CRLF.
+func quoteProse(text string) string { return term.Quote(strings.ReplaceAll(text, "\r\n", "\n")) }
 
 // commented puts comment lines above a block.
 func commented(comments []string, block string) string {

@@ -17,10 +17,10 @@ import (
 // addition is a wrapper's resource block, on its way down to the resource.
 type addition struct {
 	*nested.Resource
-	below []string // the calls that are left
+	below []string // the calls that still lie between this module and the resource
 }
 
-// additionsFor returns those that go through a call: from the wrappers above, and its own.
+// additionsFor returns the additions that go through a call of m: those from the wrappers above, and those of the call itself.
 func additionsFor(m *tree.Module, call string, above []addition) []addition {
 	var found []addition
 	for _, a := range above {
@@ -60,7 +60,7 @@ func attributePath(relative hcl.Traversal) string {
 	return strings.TrimPrefix(string(hclwrite.TokensForTraversal(relative).Bytes()), ".")
 }
 
-// ownAdditions returns those for this module's resources, by address.
+// ownAdditions returns the additions for this module's resources, by address.
 func (u *unit) ownAdditions() map[string][]addition {
 	own := map[string][]addition{}
 	for _, a := range u.additions {
@@ -106,6 +106,7 @@ type lifecycleEdit struct {
 	missing []editor.Setting
 }
 
+// written returns a lifecycle argument from each of the blocks that has it.
 func (l *lifecycleEdit) written(name string) []*hcl.Attribute {
 	var found []*hcl.Attribute
 	for _, block := range l.blocks {

@@ -85,7 +85,7 @@ func (u *unit) outputBlocks() []string {
 	var blocks []string
 	for _, o := range u.outputs {
 		var lines settings
-		lines.add(o.description != "", "description", "", func() string { return term.Quote(o.description) })
+		lines.add(o.description != "", "description", "", func() string { return quoteProse(o.description) })
 		lines.add(true, "value", o.value, nil)
 		blocks = append(blocks, commented(o.comments, block("output "+term.Quote(o.name), append(lines, o.more...)...)))
 	}

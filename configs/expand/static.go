@@ -11,7 +11,7 @@ import (
 	"nigari/configs/tree"
 )
 
-// staticArguments returns those that OpenTofu evaluates as it loads a module.
+// staticArguments returns the arguments that OpenTofu evaluates as it loads a module.
 func (e *expansion) staticArguments(m *tree.Module) []hcl.Expression {
 	var exprs []hcl.Expression
 	for _, block := range e.blocks(m) {
@@ -24,7 +24,7 @@ func (e *expansion) staticArguments(m *tree.Module) []hcl.Expression {
 	return exprs
 }
 
-// readsStatically returns the objects that those arguments read, directly or through locals.
+// readsStatically returns the objects that a module's static arguments read, directly or through locals.
 func (e *expansion) readsStatically(m *tree.Module) map[string]bool {
 	if e.static[m.Dir] == nil {
 		e.static[m.Dir] = map[string]bool{}

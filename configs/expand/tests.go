@@ -1,10 +1,10 @@
 package expand
 
 import (
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -18,7 +18,6 @@ import (
 	"nigari/configs/steps"
 	"nigari/configs/tree"
 	"nigari/experiments"
-	"nigari/internal/sorted"
 )
 
 // A test that passes on the source should pass on the plain HCL. Its assertions are rewritten like the module's
@@ -31,6 +30,7 @@ type testRun struct {
 	module    string   // the source of its module block, or "" if it tests the module that the file belongs to
 	expected  []string // the variables in its expect_failures
 	overrides []string // the calls that it, or its file, replaces with override_module
+	lacksTwin bool     // it needs to be rewritten, but is in JSON syntax, for which -beside writes no twin
 }
 
 var (
@@ -55,18 +55,28 @@ func (u *unit) rewriteTests() []*testRun {
 		for _, run := range runs {
 			elsewhere[run.Labels[0]] = run.module != ""
 		}
-		f := editor.Open(name, parsed)
-		f.Rewrite(func(e editor.Expression) []editor.Edit {
-			inRun := len(e.Path) > 2 && e.Path[0] == "run"
-			switch {
-			case inRun && elsewhere[e.Path[1]]:
-				return nil
-			case inRun && e.Path[2] == "assert":
-				return u.rewriteAssertion(e)
+		f, converted, changed := editor.Open(name, parsed), u.convertedInTests(parsed.Body, runs), map[string]bool{}
+		f.Rewrite(func(e editor.Expression) (edits []editor.Edit) {
+			run := ""
+			if len(e.Path) > 2 && e.Path[0] == "run" {
+				run = e.Path[1]
 			}
-			return u.rewriteTestCalls(e, nil)
+			switch {
+			case elsewhere[run]:
+			case run != "" && e.Path[2] == "assert":
+				edits = u.rewriteAssertion(e, converted)
+			default:
+				edits = u.rewriteTestCalls(e, nil)
+			}
+			changed[run] = changed[run] || len(edits) > 0
+			return edits
 		})
-		if f.Changed() {
+		switch {
+		case f.IsJSON() && u.e.beside:
+			for _, run := range runs {
+				run.lacksTwin = changed[run.Labels[0]] || changed[""]
+			}
+		case f.Changed():
 			u.replace(name, f.Bytes())
 		}
 		all = append(all, runs...)
@@ -109,8 +119,26 @@ func namesAfter(root string, exprs []hcl.Expression) []string {
 	return names
 }
 
-// rewriteAssertion makes var.name the effective value. That takes a local, since stock shows a test the variable as it was given.
-func (u *unit) rewriteAssertion(e editor.Expression) []editor.Edit {
+// convertedInTests returns the inherited variables to which a test file gives a value that may not have their type.
+func (u *unit) convertedInTests(file hcl.Body, runs []*testRun) map[string]bool {
+	blocks, names := editor.Nested(file, "variables"), map[string]bool{}
+	for _, run := range runs {
+		blocks = append(blocks, editor.Nested(run.Body, "variables")...)
+	}
+	for _, block := range blocks {
+		for name, attr := range editor.Attributes(block.Body) {
+			if v := u.byName[name]; v != nil {
+				val, _ := attr.Expr.Value(nil)
+				names[name] = names[name] || !val.Type().Equals(v.Type)
+			}
+		}
+	}
+	return names
+}
+
+// rewriteAssertion makes var.name the effective value. That takes a local, since stock shows a test
+// the variable as it was given, before any conversion.
+func (u *unit) rewriteAssertion(e editor.Expression, converted map[string]bool) []editor.Edit {
 	var edits []editor.Edit
 	for _, traversal := range e.Node.Variables() {
 		v := u.byName[traverse.NameAfter("var", traversal)]
@@ -118,7 +146,7 @@ func (u *unit) rewriteAssertion(e editor.Expression) []editor.Edit {
 			continue
 		}
 		effective := v.read()
-		if effective == v.given().Text && v.Type.IsPrimitiveType() && v.declared.nullable {
+		if effective == v.given().Text && v.Type.IsPrimitiveType() && !converted[v.Name] {
 			continue
 		}
 		if !strings.HasPrefix(effective, "local.") {
@@ -221,17 +249,18 @@ func (v *variable) arrivesAs(name string, calls []*inherit.Call) bool {
 func (u *unit) checkTests(runs []*testRun) {
 	for _, run := range runs {
 		if reason := u.whyRunMayFail(run); reason != "" {
-			u.e.general(hcl.DiagWarning, "Test may need changes", "The run "+quoted(run.Labels[0])+" in "+run.DefRange.Filename+
+			u.e.general(hcl.DiagWarning, "Test may need changes", "The run "+strconv.Quote(run.Labels[0])+" in "+filepath.ToSlash(run.DefRange.Filename)+
 				" may fail on the plain HCL: "+reason+". Keep it in a file that only Nigari runs, or change it.")
 		}
 	}
 }
 
-func quoted(name string) string { return `"` + name + `"` }
-
 func (u *unit) whyRunMayFail(run *testRun) string {
 	if run.module != "" {
 		return u.whyOtherModuleMayFail(run)
+	}
+	if run.lacksTwin {
+		return "it would have to be rewritten, and a file in JSON syntax gets no twin"
 	}
 	for _, name := range run.expected {
 		if reason := u.beyondTests[name]; reason != "" {
@@ -253,28 +282,25 @@ func (u *unit) whyRunMayFail(run *testRun) string {
 // whyOtherModuleMayFail is for a run with a module block. Such a run is not rewritten.
 func (u *unit) whyOtherModuleMayFail(run *testRun) string {
 	dir := filepath.Join(u.real, run.module)
-	i := slices.IndexFunc(u.e.units, func(other *unit) bool { return other.real == dir })
-	if i < 0 {
-		files, _ := filepath.Glob(filepath.Join(dir, "*"))
-		for _, name := range files {
-			if text, _ := os.ReadFile(name); configurationFile.MatchString(name) && optIn.Match(text) {
-				return "it tests " + run.module + ", which uses experiments and is not expanded"
-			}
-		}
+	if fileForNigari(dir, false) == "" {
 		return ""
 	}
-	other, names := u.e.units[i], map[string]bool{}
+	isReached := slices.ContainsFunc(u.e.units, func(other *unit) bool { return other.real == dir })
+	if !isReached && !u.e.recursive && fileForNigari(dir, u.e.beside) != "" {
+		return "it tests " + run.module + ", which uses experiments and is not expanded"
+	}
+	names := slices.Clone(run.expected)
 	for _, assert := range editor.Nested(run.Body, "assert") {
 		for _, expr := range editor.Expressions(assert) {
 			for _, traversal := range expr.Variables() {
-				names[traverse.NameAfter("var", traversal)] = true
+				if name := traverse.NameAfter("var", traversal); name != "" {
+					names = append(names, name)
+				}
 			}
 		}
 	}
-	for _, name := range slices.Concat(sorted.Keys(names), run.expected) {
-		if other.byName[name] != nil || other.Variables[name] != nil && other.enables(experiments.VariableValidationCrossref) {
-			return "it names var." + name + " of " + run.module + ", which is another variable in plain HCL"
-		}
+	if len(names) > 0 {
+		return "it names var." + names[0] + " of " + run.module + ", whose plain HCL may give that another value, or other rules"
 	}
 	return ""
 }

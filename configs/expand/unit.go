@@ -24,11 +24,20 @@ type unit struct {
 	from   *remote          // nil for the user's own modules
 	called map[string]*unit // by call; nil for one that stays remote
 
-	additions []addition              // to the lifecycles of its resources, and of those below
-	displaced bool                    // by those, to a folder of another name
-	files     map[string]*editor.File // with its edits, since a folder may give several units
-	spreads   []*spread
-	pinned    map[hcl.Range]bool // the sources and versions that have become constants
+	// additions are the lifecycle settings that wrappers add to this module's resources, and to those of modules below it.
+	additions []addition
+
+	// displaced is true if another call needs the module without those additions. The edited copy then has a folder of its own.
+	displaced bool
+
+	// files are the module's files with this unit's edits. One folder may give several units.
+	files map[string]*editor.File
+
+	// spreads are the module's arguments blocks.
+	spreads []*spread
+
+	// pinned are the source and version arguments that have been replaced with constants.
+	pinned map[hcl.Range]bool
 
 	variables []*variable // the inherited ones, in the order of their bases
 	byName    map[string]*variable
@@ -79,6 +88,7 @@ func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions 
 	}
 }
 
+// expand makes the plain HCL of one module. Those that it calls have been expanded already.
 func (u *unit) expand() {
 	u.editLifecycles() // first, so that it wins over a rewrite of the same expression
 	if len(u.Flags) > 0 {
@@ -128,6 +138,7 @@ func (u *unit) expandExperiments() {
 	u.checkTests(runs)
 }
 
+// file returns one of the module's files, to edit.
 func (u *unit) file(name string) *editor.File {
 	if u.files[name] == nil {
 		u.files[name] = u.e.file(u.Module, name).Unedited()

@@ -92,7 +92,7 @@ func (f *File) Verbatim(expr hcl.Expression) string {
 	return f.Expression(expr).Write(nil)
 }
 
-// Expressions returns those in a top-level block, at any depth and in order, but
+// Expressions returns the expressions in a top-level block, at any depth and in order, but
 // for those in its inherits block.
 func Expressions(block *hcl.Block) []hcl.Expression {
 	var found []hcl.Expression

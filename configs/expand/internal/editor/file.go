@@ -26,7 +26,7 @@ type File struct {
 	text   []byte
 	native *hclsyntax.Body // nil for JSON
 	edits  []Edit
-	opened map[*hclsyntax.Block]bool // blocks of one line that have been given more
+	opened map[*hclsyntax.Block]bool // the blocks of one line that an edit has spread over several
 }
 
 // Edit replaces a run of bytes.
