@@ -11,7 +11,7 @@ func (c *comparer) output(was, is *output) {
 	case is == nil && c.after.LeftOutOutputs[c.name] != nil:
 		c.add(breaksCaller, "now left out", "", "")
 	case is == nil:
-		c.add(breaksCaller, "removed", "", "")
+		c.add(breaksCaller, removal(c.name, c.before.Outputs, c.after.Outputs), "", "")
 	case was == nil:
 		c.add(offered, "added", "", "")
 	default:

@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"nigari/configs/steps"
 )
 
 func TestDiff(t *testing.T) {
@@ -37,6 +39,10 @@ func TestDiff(t *testing.T) {
 		{"copies give way to inherits", []string{x + "\nmodule \"m\" {\nx = var.x\ny = 3\n}", ruled("default = 1", "var.x > 0") + y}, []string{wrapper("y = 3", ""), ruled("default = 1", "var.x > 0") + y},
 			none + "\nNot compared\n  What the call module.m fixes or leaves out, since only one of the two\n    inherits through it.\n"},
 		{"a rule", []string{ruled("", "var.x > 0")}, []string{ruled("", "var.x > 1")}, weakens + "var.x  rule: var.x > 0 -> var.x > 1\n"},
+		{"a new spelling", []string{`output "vpc_id" {}`}, []string{`output "vpc_ids" {}`},
+			breaks + "output.vpc_id  removed, and perhaps renamed to vpc_ids\n\nNewly offered (1)\n  output.vpc_ids  added\n"},
+		{"a new name", []string{`variable "cluster_name" { description = "Its name." }`}, []string{`variable "name" { description = "Its name." }`},
+			"Can break a caller (2)\n  var.cluster_name  removed, and perhaps renamed to name\n  var.name  new and required: any\n"},
 		{"an attribute", typed("object({ a = optional(string) })"), typed("object({ a = string })"), breaks + "var.x  now requiring attribute .a\n"},
 		{"a kind of collection", typed("list(string)"), typed("set(string)"), breaks + "var.x  type: list(string) -> set(string)\n"},
 		{"a long value", []string{`variable "x" { default = "` + strings.Repeat("é", 90) + `1" }`}, []string{`variable "x" { default = "` + strings.Repeat("é", 90) + `2" }`},
@@ -80,5 +86,42 @@ func TestForeignFiles(t *testing.T) {
 		if _, err := parse([]byte(text)); err == nil || err.Error() != want {
 			t.Errorf("%.100q: got %v, want %s", text, err, want)
 		}
+	}
+}
+
+// TestEveryKindOfStepIsCompared fails for a new kind until it has a row, and -diff lists that row's change.
+func TestEveryKindOfStepIsCompared(t *testing.T) {
+	const base = "variable \"x\" {\ntype = map(any)\ndefault = {}\n}"
+	refined := func(setting string) string { return wrapper("", "variable \"x\" {\n"+setting+"\n}") }
+	wrappers := map[steps.Kind]string{
+		steps.Merge:          refined("merge = true"),
+		steps.NotNull:        refined("nullable = false"),
+		steps.Required:       refined("required = true"),
+		steps.ElementDefault: refined("element_default = { a = 1 }"),
+		steps.Default:        refined("default = { a = {} }"),
+		steps.Narrow:         refined("type = map(string)"),
+		steps.Rule:           refined("validation {\ncondition = var.x != null\nerror_message = \"No.\"\n}"),
+		steps.Transform:      wrapper("x = { a = var.x }", ""),
+	}
+	file := filepath.Join(t.TempDir(), "before.json")
+	before, _ := execute(chain(t, wrapper("", ""), base), "-json")
+	if err := os.WriteFile(file, []byte(before), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	for kind := steps.Kind(0); kind.Argument() != "" || kind == steps.Transform; kind++ {
+		if wrappers[kind] == "" {
+			t.Fatalf("the kind %q has no row", kind.Argument())
+		}
+		if got, status := execute(chain(t, wrappers[kind], base), "-diff="+file); status != 2 || !strings.Contains(got, "  var.x  ") {
+			t.Errorf("a step of the kind %q is not listed:\n%s", kind.Argument(), got)
+		}
+	}
+}
+
+func TestTwoCallsWithholdOneName(t *testing.T) {
+	a, b := &withheld{Module: "module.a"}, &withheld{Module: "module.b"}
+	paired := pairWithheld([]map[string]*withheld{{"x": b}}, []map[string]*withheld{{"x": a}, {"x": b}})
+	if len(paired.before) != 1 || paired.before["module.b.x"] != b || paired.after["module.b.x"] != b || paired.after["x"] != a {
+		t.Errorf("got %v and %v", paired.before, paired.after)
 	}
 }

@@ -24,7 +24,7 @@ func (c *comparer) input() {
 	case was != nil && isHeld != nil:
 		c.add(breaksCaller, "now "+isHeld.state(), "", isHeld.value())
 	case was != nil:
-		c.add(breaksCaller, "removed", "", "")
+		c.add(breaksCaller, removal(c.name, c.before.Variables, c.after.Variables), "", "")
 	case is != nil && is.Required:
 		c.add(breaksCaller, "new and required", "", source.OneLine(is.Type))
 		c.weakensIf(wasHeld.isFixed())

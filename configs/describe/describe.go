@@ -67,6 +67,10 @@ type entry struct {
 	InheritedFrom string `json:"inherited_from,omitempty"`
 }
 
+func (e entry) description() string {
+	return e.Description
+}
+
 func (e entry) secret() bool {
 	return e.Sensitive || e.Ephemeral
 }
