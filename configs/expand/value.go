@@ -4,6 +4,7 @@ import (
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/lang"
+	"slices"
 )
 
 // given is var.name in the expanded module: what the caller gave, or the block's default.
@@ -13,9 +14,20 @@ func (v *variable) given() term.Term {
 	return t
 }
 
+// needsExpression reports whether a step can make the base's argument differ from
+// var.name. What the other steps do is said by the variable's block, or by the call.
+func needsExpression(step steps.Step) bool {
+	switch step.Kind {
+	case steps.Merge, steps.NotNull, steps.ElementDefault, steps.Default:
+		return true
+	case steps.Required, steps.Narrow, steps.Rule, steps.Transform:
+	}
+	return false
+}
+
 // handed returns the argument for the base.
 func (v *variable) handed() term.Term {
-	if v.mergeSwitch == "" && firstOf(v.layer.Own(), steps.Merge, steps.NotNull, steps.ElementDefault, steps.Default) == nil {
+	if v.mergeSwitch == "" && !slices.ContainsFunc(v.layer.Own(), needsExpression) {
 		return v.given()
 	}
 	lower := v.lower()

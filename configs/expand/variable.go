@@ -131,7 +131,14 @@ func (v *variable) handsDownMerge(merging bool) bool {
 
 // nextToMerge returns the first step below that a merge under way matters to, or nil.
 func (v *variable) nextToMerge() *steps.Step {
-	return firstOf(v.layer.Below.Steps, steps.Merge, steps.ElementDefault, steps.Default, steps.Narrow, steps.Transform)
+	for i, step := range v.layer.Below.Steps {
+		switch step.Kind {
+		case steps.Merge, steps.ElementDefault, steps.Default, steps.Narrow, steps.Transform:
+			return &v.layer.Below.Steps[i]
+		case steps.NotNull, steps.Required, steps.Rule:
+		}
+	}
+	return nil
 }
 
 // leavesMergeToBelow reports whether the wrapper below has to be told of a merge.
