@@ -131,8 +131,8 @@ func (u *unit) updateCopies(change *write.Change, dir string, want folder.Tree) 
 // refuseCallsOfCopies refuses a hand-written call of a module that this command generated in a folder, and is about to delete.
 func (u *unit) refuseCallsOfCopies(dir string) {
 	e := u.e
-	for _, name := range sorted.Keys(u.called) {
-		if called := u.called[name]; called != nil && called.from == nil && e.listed(dir)[relative(dir, called.real)] {
+	for _, name := range sorted.Keys(u.Children) {
+		if real, _ := write.Real(u.Children[name].Dir); u.Children[name].Local && e.listed(dir)[relative(dir, real)] {
 			e.refuse(u.declarations("module", name)[0].DefRange, "Source calls a generated copy",
 				"This call leads into %s, which this command replaces. Call the original, or move the copy elsewhere.", write.Shown(dir))
 		}

@@ -72,7 +72,12 @@ func (e *expansion) visit(m *tree.Module, scope string, from *remote, additions 
 	} else if from != nil {
 		from = &remote{entry: u.from.entry, real: filepath.Join(real, relative(u.real, u.from.real))}
 	}
+	// With -beside, a module without flags or moved blocks cannot depend on the twins of the local modules that it calls.
+	ignoresLocal := e.beside && len(m.Path) == 0 && len(m.Flags) == 0 && len(e.moves(m)) == 0
 	for _, name := range sorted.Keys(m.Children) {
+		if ignoresLocal && m.Children[name].Local {
+			continue
+		}
 		called, err := e.visitCall(u, m, name, scope, from)
 		if err != nil {
 			return nil, err
@@ -95,7 +100,7 @@ func (e *expansion) visit(m *tree.Module, scope string, from *remote, additions 
 	return u, nil
 }
 
-// visitCall returns the unit that a call of m leads to, or nil for a remote module that expanding need not look at.
+// visitCall returns the unit that a call of m leads to, or nil for a module that expanding need not look at.
 func (e *expansion) visitCall(u *unit, m *tree.Module, name, scope string, from *remote) (*unit, error) {
 	child, added := m.Children[name], additionsFor(m, name, u.additions)
 	reachesIn := len(added) > 0 || u.copiesInterface(name) && len(child.Flags) > 0

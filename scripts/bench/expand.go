@@ -32,7 +32,7 @@ func catalogue(command string, wrappers int) workload {
 				  source = "../base"
 				  v%[1]d = "fixed"
 				  inherits {
-				    variable "v%[2]d" { default = "${var.v%[3]d}-%[1]d" }
+				    variable "v%[2]d" { default = "${var.v%[3]d}-%[4]d" }
 				    variable "v%[3]d" {
 				      validation {
 				        condition     = var.v%[3]d != ""
@@ -41,7 +41,7 @@ func catalogue(command string, wrappers int) workload {
 				    }
 				  }
 				}
-				`, i, i+wrappers, i+2*wrappers)
+				`, i%50, i%50+50, i%50+100, i)
 		}
 		return files
 	}}
