@@ -7,6 +7,9 @@ linters:
   settings:
     exhaustive: # A switch on one of our own kinds lists them all, so that a new kind is not forgotten there.
       ignore-enum-types: '^(github\.com|golang\.org|go/|reflect\.|syscall\.|time\.)'
+  exclusions:
+    rules:
+      - { path: ^e2e/, linters: [exhaustive] } # The generators' own kinds are not the product's.
 formatters:
   enable: [gofmt]
 issues:

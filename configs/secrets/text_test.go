@@ -47,7 +47,7 @@ func TestRecordText(t *testing.T) {
 		{"/dev/fd/63", `{"password": "hunter2"}`, `{"password": *}`},
 
 		{"a.tftest.hcl", `variables { password = "hunter2 }`, `variables { password = *`},
-		{"a.tftest.hcl", `varaibles { password = "hunter2" }`, `varaibles { password = * }`},
+		{"a.tftest.hcl", `variablez { password = "hunter2" }`, `variablez { password = * }`},
 		{"a.tftest.hcl", "run \"a\" {\ncommand = plan\nvariables {\na = var.b\nc = \"hunter2\"\n}\n}", "run \"a\" {\ncommand = plan\nvariables {\na = var.b\nc = *\n}\n}"},
 		{"a.tftest.json", `{"run": {"a": {"command": "plan", "variables": {"c": "hunter2"}}}}`, `{"run": {"a": {"command": "plan", "variables": {"c": *}}}}`},
 
@@ -59,8 +59,8 @@ func TestRecordText(t *testing.T) {
 		{"main.tf", `variable "v" { type = object({ a = optional(string, "hunter2" })`, `variable "v" { type = *`},
 		{"main.nigari.hcl", `locals { a = "hunter2 }`, `locals { a = *`},
 		{"a.nigaritest.hcl", `run "a" { command = plan }`, asItIs},
-		{"main.tf.json", `{"locals": {"a": "hunter2"}, "modle": 1}`, `{"locals": {"a": *}, "modle": *}`},
-		{"main.tf", `varaible "password" { default = "hunter2" }`, `varaible "password" { default = * }`},
+		{"main.tf.json", `{"locals": {"a": "hunter2"}, "modulx": 1}`, `{"locals": {"a": *}, "modulx": *}`},
+		{"main.tf", `variablx "password" { default = "hunter2" }`, `variablx "password" { default = * }`},
 		{"main.tf", "locals { a = 1 }\nvariable \"v\" { default = 2 }", asItIs},
 		{"main.tf.json", `{"variable": {"v": {"default": [{"a": 1}, {"a": 2}]}}}`, asItIs},
 		{"main.tf.json", `{"variable": {"v": {"default": 1, "default": "hunter2"}}}`, `{"variable": {"v": {"default": 1, "default": *}}}`},

@@ -57,7 +57,7 @@ func TestCostGrowsInStepWithTheDepth(t *testing.T) {
 				memo := new(steps.Memo)
 				c.runIn(t, input, func(l *steps.Layer) steps.Scope {
 					s := counting{scopeOf(l), memo, &calls}
-					l.CheckDefaults(s)
+					_ = l.CheckDefaults(s) // Only its cost matters here.
 					return s
 				})
 				return calls
