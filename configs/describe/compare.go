@@ -86,6 +86,7 @@ func compare(before, after *Interface, names patterns) *comparison {
 		oneSided: map[string]bool{}, secrets: map[string]bool{}, withSecrets: before.reader != nil,
 		reported: contents.Reported{Changed: map[contents.Part]bool{}, Weakened: map[contents.Part]bool{}},
 	}
+	c.reported.Inputs = earlierInputs(before, after)
 	earlier, later := before.bases(), after.bases()
 	for _, call := range contents.Union(earlier, later) {
 		if earlier[call] != later[call] {

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
 	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/internal/sorted"
@@ -82,11 +84,21 @@ func valueEffects(all []step, withOmitted bool) []effect {
 		if s.Kind == defaultStep && (withOmitted || s.Role != "") {
 			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]
 		}
-		if label != "" {
+		if label != "" && !s.onlyHandsOn() {
 			found = append(found, s.effect(label))
 		}
 	}
 	return found
+}
+
+// onlyHandsOn reports whether a step is an argument such as tags = var.tags, which transforms nothing.
+func (s step) onlyHandsOn() bool {
+	if s.Kind != transformStep {
+		return false
+	}
+	expr, _ := parseText(s.Source)
+	reference, ok := expr.(*hclsyntax.ScopeTraversalExpr)
+	return ok && len(reference.Traversal) == 2 && reference.Traversal.RootName() == "var"
 }
 
 // effects pairs each effect that has gone with a new one of its kind.

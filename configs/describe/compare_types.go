@@ -125,6 +125,9 @@ func (c *comparer) attribute(path, name string, was, is constraint) {
 		c.flag("requiring "+what, !was.AttributeOptional(name), !is.AttributeOptional(name), breaksCaller, offered)
 	case was.defaultOf(name) != is.defaultOf(name):
 		c.add(changesPlan, "default of "+path, was.defaultOf(name), is.defaultOf(name))
+		if input := c.reported.Inputs[c.name]; input != nil && c.kind == "variable" {
+			input.Attributes = append(input.Attributes, name)
+		}
 	}
 	c.constraints(path, was.inner(was.AttributeType(name), name), is.inner(is.AttributeType(name), name))
 }

@@ -58,6 +58,21 @@ func (c *comparer) defaults(what string, was, is defaulted, retyped bool) {
 	}
 }
 
+// earlierInputs lists the earlier variables, with those of their constant defaults that have changed.
+func earlierInputs(before, after *Interface) map[string]*contents.Input {
+	inputs := map[string]*contents.Input{}
+	for name, was := range before.Variables {
+		inputs[name] = &contents.Input{}
+		if is := after.Variables[name]; is != nil {
+			old, wasConstant := was.constant()
+			if now, isConstant := is.constant(); wasConstant && isConstant && !old.RawEquals(now) {
+				inputs[name].Default = &old
+			}
+		}
+	}
+	return inputs
+}
+
 // values names the keys that differ, so that one changed tag among twenty can be seen.
 func (c *comparer) values(what string, was, is cty.Value, retyped bool) {
 	if !was.Type().IsObjectType() || !is.Type().IsObjectType() {

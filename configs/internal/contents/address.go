@@ -28,6 +28,9 @@ type hop struct {
 
 	// several is true if the block has other instances than this.
 	several bool
+
+	// always is true if an implied move gave the key to a block that had neither count nor enabled.
+	always bool
 }
 
 // These stand for all the keys of a block that no moved block names.
@@ -42,6 +45,11 @@ func (h hop) isCall() bool {
 
 func (h hop) isOther() bool {
 	return h.key == otherIndexes || h.key == otherKeys
+}
+
+// isAlways reports whether the old block had its one instance for every caller.
+func (h hop) isAlways() bool {
+	return h.always || h.origin != nil && h.origin.By == ""
 }
 
 // among returns those of some keys that the hop stands for.

@@ -58,6 +58,9 @@ type Reported struct {
 	Changed  map[Part]bool // the parts whose changes it explains
 	Weakened map[Part]bool // those that it has given a risk for
 
+	// Inputs holds the variables that the earlier interface has.
+	Inputs map[string]*Input
+
 	// Protected reports whether a wrapper's resource block sets prevent_destroy for a resource.
 	Protected func(resource string) bool
 }
@@ -101,7 +104,7 @@ func Compare(before *Record, after *Reader, reported Reported) Comparison {
 		statements = append(statements, statementsOf(after.sites[address])...)
 	}
 	c.checkStatements(statements)
-	c.objects(newReplay(before, after, statements).withSuggestions())
+	c.objects(newReplay(before, newCallers(after, reported.Inputs), statements).withSuggestions())
 	c.findCounterparts()
 	c.requirements()
 	c.modules()

@@ -29,6 +29,10 @@ func (c *comparer) objects(r *replay) {
 		}
 		groups[id].resources[o.old.block()], groups[id].keys = true, append(groups[id].keys, keys...)
 	}
+	partlyKept := map[string]bool{} // the old resources that have a place for some of their instances
+	for _, o := range r.objects {
+		partlyKept[o.old.block()] = partlyKept[o.old.block()] || !o.isMisplaced()
+	}
 	for _, o := range r.objects {
 		if _, declared := r.after.record.instancesAt(o.at); declared {
 			c.Successors[o.old.block()] = o.at.block()
@@ -42,7 +46,7 @@ func (c *comparer) objects(r *replay) {
 		}
 		switch {
 		case o.loss != nil:
-			add(o, c.lost(r, o), o.loss.keys)
+			add(o, c.lost(r, o, partlyKept[o.old.block()]), o.loss.keys)
 		case o.removed != nil:
 			c.explained[o.removed.part()] = true
 			what := map[bool]string{true: "destroyed", false: "forgotten, and not destroyed,"}[o.removed.destroys]
@@ -93,7 +97,7 @@ func (c *comparer) addUnsure(module string, all []Finding) {
 		names = append(names, name)
 	}
 	c.add(Finding{Impact: Breaking, Risk: Destroy, Kind: "resource", Name: cmp.Or(module, TopModule), Change: fmt.Sprintf(
-		"%s of %d blocks, whose count, for_each or enabled has changed: %s", mayLose, len(names), strings.Join(names, ", "))})
+		"%s of %d blocks, whose count, for_each or enabled is affected: %s", mayLose, len(names), strings.Join(names, ", "))})
 }
 
 // alreadyEmpty gives a resource that could have no instance, and so has no object, the successor of its own name.
@@ -155,7 +159,7 @@ func (c *comparer) explain(a address) {
 	c.explained[Part{a.module().block(), a.last().name}] = true
 }
 
-func (c *comparer) lost(r *replay, o *object) Finding {
+func (c *comparer) lost(r *replay, o *object, partlyKept bool) Finding {
 	at := o.at[:o.loss.hop+1]
 	// The name is the old one, if that has a hop in the same place from the end.
 	old := o.old[:max(len(o.old)-(len(o.at)-len(at)), 0)]
@@ -164,6 +168,9 @@ func (c *comparer) lost(r *replay, o *object) Finding {
 	}
 	f := Finding{Impact: Breaking, Risk: Destroy, Name: old.block(), Change: "is gone"}
 	if o.loss.cause == blockGone {
+		if partlyKept {
+			f.Change += ", but for the instances that move"
+		}
 		return f
 	}
 	c.explain(at)
@@ -175,7 +182,7 @@ func (c *comparer) lost(r *replay, o *object) Finding {
 	switch h := at.last(); {
 	case o.loss.cause == fewerKeys:
 		f.Change = mayLose
-	case h.isOther() && len(h.named) > 0:
+	case partlyKept && h.isOther() && len(h.named) > 0:
 		f.Change = "has no place for the instances but " + strings.Join(h.named, ", ")
 	default:
 		f.Change = "needs a moved block for each instance"

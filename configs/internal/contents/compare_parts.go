@@ -15,6 +15,7 @@ const (
 	edited  edit = "edited"
 	added   edit = "added"
 	removed edit = "removed"
+	reended edit = "changed between LF and CRLF in the text of"
 )
 
 // edits holds the names of the changed parts of one module.
@@ -22,7 +23,7 @@ type edits map[edit][]string
 
 func (e edits) String() string {
 	var lists []string
-	for _, kind := range []edit{edited, added, removed} {
+	for _, kind := range []edit{edited, added, removed, reended} {
 		if names := slices.Compact(slices.Sorted(slices.Values(e[kind]))); len(names) > 0 {
 			lists = append(lists, string(kind)+" "+strings.Join(names, ", "))
 		}
@@ -62,6 +63,8 @@ func (c *comparer) modules() {
 			case found && is != "":
 				if matched[part] = true; !c.same(old, part.Module, f, is) {
 					c.note(part, edited)
+				} else if was.CRLF[name] != c.after.Modules[part.Module].CRLF[part.Name] {
+					c.note(part, reended)
 				}
 			case !kept && standsAlone(name) && !was.hasResource(name):
 				c.note(Part{old, name}, removed)

@@ -46,6 +46,9 @@ type Module struct {
 	Fixed []string `json:"fixed,omitempty"`
 
 	Guards []Guard `json:"guards,omitempty"`
+
+	// CRLF counts the heredocs and files of each part that have such line endings, which fingerprints ignore.
+	CRLF map[string]int `json:"crlf,omitempty"`
 }
 
 // Instances says which instances a resource or call has. The zero value stands for
@@ -66,6 +69,15 @@ type Instances struct {
 
 	// AtMostOne is true of a count that cannot be more than 1.
 	AtMostOne bool `json:"at_most_one,omitempty"`
+
+	// Inputs are the top module's variables that have a part in the keys, unless those are constant.
+	Inputs []string `json:"inputs,omitempty"`
+
+	// Arguments is a fingerprint of a count or enabled that is not constant, with the arguments that lead to it.
+	Arguments string `json:"arguments,omitempty"`
+
+	// decider is nil in a record that was read from a file, and for constant keys.
+	decider *decider
 }
 
 // The arguments that decide a block's instances.
@@ -79,7 +91,8 @@ const (
 type Guard struct {
 	Of string `json:"of"` // the part that has it
 
-	// Kind is rule, precondition, postcondition, assert, prevent_destroy, sensitive, ephemeral or "nullable = false".
+	// Kind is rule, precondition, postcondition, assert, prevent_destroy, sensitive, ephemeral,
+	// "nullable = false" or "destroy = false".
 	Kind        string `json:"kind"`
 	Source      string `json:"source,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`

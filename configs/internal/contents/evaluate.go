@@ -3,6 +3,7 @@ package contents
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -25,6 +26,9 @@ type evaluator struct {
 	// withDefaults gives the top module's optional variables their defaults. Otherwise all are unknown.
 	withDefaults bool
 
+	// assumed holds what a caller is taken to give for some of the top module's variables.
+	assumed map[string]steps.Input
+
 	values   map[string]cty.Value // of locals and variables, by their names as parts
 	handed   map[string]steps.Input
 	children map[string]*evaluator
@@ -41,7 +45,10 @@ func (r *Reader) evaluators() evaluators {
 }
 
 func (r *Reader) evaluator(at *site, caller *evaluator, withDefaults bool, memo *steps.Memo) *evaluator {
-	return &evaluator{r, at, caller, withDefaults, map[string]cty.Value{}, map[string]steps.Input{}, map[string]*evaluator{}, memo}
+	return &evaluator{
+		Reader: r, at: at, caller: caller, withDefaults: withDefaults, memo: memo,
+		values: map[string]cty.Value{}, handed: map[string]steps.Input{}, children: map[string]*evaluator{},
+	}
 }
 
 func (e evaluators) below(call string) evaluators {
@@ -54,6 +61,14 @@ func (e *evaluator) child(call string) *evaluator {
 		e.children[call] = e.evaluator(e.at.children[call], e, e.withDefaults, e.memo)
 	}
 	return e.children[call]
+}
+
+// in returns the evaluator of any module, given that of the top one.
+func (e *evaluator) in(at *site) *evaluator {
+	if at.caller == nil {
+		return e
+	}
+	return e.in(at.caller).child(strings.TrimPrefix(at.call.String(), "module."))
 }
 
 func (e *evaluator) value(expr hclsyntax.Expression) cty.Value {
@@ -144,6 +159,9 @@ func (e *evaluator) variable(v *inherit.Variable) cty.Value {
 }
 
 func (e *evaluator) given(v *inherit.Variable) steps.Input {
+	if in, assumed := e.assumed[v.Name]; assumed {
+		return in
+	}
 	switch f := e.at.feedOf(v.Name); {
 	case e.caller == nil && (!e.withDefaults || v.Required()):
 		return unknownInput

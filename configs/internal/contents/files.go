@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
-	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/internal/traverse"
 )
@@ -35,11 +34,21 @@ func (p *printer) call(e *hclsyntax.FunctionCallExpr) {
 	if readsFile := strings.HasPrefix(name, "file") || name == "templatefile"; readsFile && len(e.Args) > 0 {
 		p.skipFiles = false
 		// A relative path starts at the working directory, which is the top module's if that is a root.
-		if path, diags := e.Args[0].Value(nil); !diags.HasErrors() && path.Type() == cty.String && path.IsKnown() && !path.IsNull() {
-			if filepath.IsLocal(path.AsString()) {
-				p.file(p.top.Dir, path.AsString())
-			}
+		if path, ok := constantString(e.Args[0]); ok && filepath.IsLocal(path) {
+			p.file(p.top.Dir, path)
 		}
+		if name == "fileset" && len(e.Args) == 2 && isModulePath(e.Args[0]) {
+			pattern, _ := constantString(e.Args[1])
+			if i := strings.IndexAny(pattern, "*?[{"); i >= 0 {
+				pattern = pattern[:i]
+			}
+			p.file(p.at.Dir, pattern[:strings.LastIndexByte(pattern, '/')+1])
+			p.skipFiles = true
+		}
+	}
+	if name == "lookup" && len(e.Args) > 1 {
+		key, _ := constantString(e.Args[1])
+		p.useAttribute(key)
 	}
 	p.operation(name+map[bool]string{true: "..."}[e.ExpandFinal], e.Args...)
 	p.skipFiles = outer
@@ -50,7 +59,7 @@ func (p *printer) call(e *hclsyntax.FunctionCallExpr) {
 func (p *printer) modulePath(parts []hclsyntax.Expression) bool {
 	start, _ := parts[0].Value(nil)
 	rest, _ := parts[2].Value(nil)
-	if start.AsString() != "" || traverse.NameAfter("path", referenceIn(parts[1])) != "module" {
+	if start.AsString() != "" || !isModulePath(parts[1]) {
 		return false
 	}
 	p.write("path.module", p.at.localSource())
@@ -61,6 +70,10 @@ func (p *printer) modulePath(parts []hclsyntax.Expression) bool {
 	}
 	p.file(p.at.Dir, path)
 	return true
+}
+
+func isModulePath(expr hclsyntax.Expression) bool {
+	return traverse.NameAfter("path", referenceIn(expr)) == "module"
 }
 
 // localSource is what the value of path.module depends on. For a remote module that is the call's address alone.
@@ -79,23 +92,30 @@ func (p *printer) file(dir, relative string) {
 	switch {
 	case p.skipFiles:
 	case p.hiding != public && !p.withSecrets:
-		p.gaps.secret = true
+		p.secret = true
 	case err != nil:
 		p.write("no file")
 	case info.IsDir() && (!p.withSecrets || filepath.IsLocal(toDir)):
 		// Any file of a folder may be a secret, and the module's own folder holds much that no plan reads.
-		p.gaps.files = true
+		p.files = true
 	default:
-		if p.fileHashes[path] == "" {
+		if p.fileHashes[path].hash == "" {
 			p.fileHashes[path] = hashFiles(path)
 		}
-		p.write(p.fileHashes[path])
+		p.write(p.fileHashes[path].hash)
+		p.crlf += p.fileHashes[path].crlf
 	}
 }
 
-// hashFiles takes CRLF for LF, since git may check out either.
-func hashFiles(top string) string {
+// fileHash takes CRLF for LF, and counts the files that have it.
+type fileHash struct {
+	hash string
+	crlf int
+}
+
+func hashFiles(top string) fileHash {
 	var all []byte
+	crlf := 0
 	top, _ = filepath.EvalSymlinks(top)
 	_ = filepath.WalkDir(top, func(path string, entry fs.DirEntry, _ error) error {
 		if path != top && strings.HasPrefix(entry.Name(), ".") && entry.IsDir() {
@@ -103,9 +123,13 @@ func hashFiles(top string) string {
 		}
 		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
 			content, _ := os.ReadFile(path) // What cannot be read counts as empty.
-			all = fmt.Appendf(all, "%q %s\n", filepath.ToSlash(strings.TrimPrefix(path, top)), hashOf(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))))
+			plain := bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
+			if len(plain) < len(content) {
+				crlf++
+			}
+			all = fmt.Appendf(all, "%q %s\n", filepath.ToSlash(strings.TrimPrefix(path, top)), hashOf(plain))
 		}
 		return nil
 	})
-	return hashOf(all)
+	return fileHash{hashOf(all), crlf}
 }

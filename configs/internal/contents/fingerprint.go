@@ -1,6 +1,7 @@
 package contents
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
 	"slices"
@@ -56,6 +57,8 @@ type printer struct {
 	text  []byte
 	reads []string
 	gaps
+	uses uses
+	crlf int // how many heredocs and files with CRLF it has met
 
 	hiding secrecy  // that of the expression around the current one
 	bound  []string // the variables of the for expressions around it
@@ -72,7 +75,7 @@ type gaps struct {
 }
 
 func (r *Reader) printer(at *site, d depth) *printer {
-	return &printer{Reader: r, at: at, depth: d}
+	return &printer{Reader: r, at: at, depth: d, uses: newUses()}
 }
 
 func (p *printer) fingerprint() fingerprint {
@@ -120,7 +123,7 @@ func (p *printer) expr(expr hclsyntax.Expression) {
 	outer := p.hiding
 	defer func() { p.hiding = outer }()
 	if p.hiding = max(outer, p.secrets[placed{p.at, expr.Range()}]); p.hiding == secret && holdsLiteral(expr) {
-		if p.gaps.secret = true; !p.withSecrets {
+		if p.secret = true; !p.withSecrets {
 			p.write(source.Hidden)
 			for _, reference := range hclsyntax.Variables(expr) {
 				p.reference(reference[:min(len(reference), 2)])
@@ -177,7 +180,7 @@ func (p *printer) value(val cty.Value) {
 		text = literal.Line.Value(val)
 	}
 	if p.hiding == secret && !val.IsNull() && text != `""` || p.hiding == suspected && strings.Contains(strings.ReplaceAll(text, `""`, ""), `"`) {
-		if p.gaps.secret = true; !p.withSecrets {
+		if p.secret = true; !p.withSecrets {
 			text = source.Hidden
 		}
 	}
@@ -188,8 +191,15 @@ func (p *printer) value(val cty.Value) {
 func (p *printer) template(e *hclsyntax.TemplateExpr) {
 	var parts []hclsyntax.Expression
 	var text strings.Builder
+	file := p.sources[e.SrcRange.Filename]
+	hasCRLF := file != nil && bytes.Contains(e.SrcRange.SliceBytes(file.Bytes), []byte("\r\n"))
 	flush := func() {
-		parts = append(parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(strings.ReplaceAll(text.String(), "\r\n", "\n"))})
+		joined := text.String()
+		if hasCRLF && strings.Contains(joined, "\r\n") {
+			joined = strings.ReplaceAll(joined, "\r\n", "\n")
+			p.crlf++
+		}
+		parts = append(parts, &hclsyntax.LiteralValueExpr{Val: cty.StringVal(joined)})
 		text.Reset()
 	}
 	for _, part := range e.Parts {
@@ -254,7 +264,7 @@ func (p *printer) reference(reference hcl.Traversal) {
 	}
 	switch {
 	case root == "path" && name == "module":
-		p.gaps.files = p.gaps.files || !p.skipFiles
+		p.files = p.files || !p.skipFiles
 		p.write(root, name, p.at.localSource())
 		return
 	case root == "var" && name == p.subject && name != "":
@@ -278,6 +288,7 @@ func (p *printer) steps(traversal hcl.Traversal) {
 			p.write("[", literal.Line.Value(index.Key))
 		} else {
 			p.write(".", traverse.Name(step))
+			p.useAttribute(traverse.Name(step))
 		}
 	}
 }

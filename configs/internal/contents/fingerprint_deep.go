@@ -24,6 +24,7 @@ type followed struct {
 type summary struct {
 	hash string
 	gaps
+	uses uses
 }
 
 // nested writes the hash of what print writes in another place. Each is worked out
@@ -35,14 +36,15 @@ func (p *printer) nested(at *site, name string, keysOnly bool, print func(*print
 		p.summaries[key] = summary{hash: "cycle"}
 		inner := p.printer(at, p.depth)
 		print(inner)
-		s = summary{hashOf(inner.text), inner.gaps}
+		s = summary{hashOf(inner.text), inner.gaps, inner.uses}
 		if text := string(inner.text); len(text) == len(s.hash)+1 {
 			s.hash = text[:len(s.hash)] // A name that only stands for another adds nothing.
 		}
 		p.summaries[key] = s
 	}
 	p.write(s.hash)
-	p.gaps = gaps{p.gaps.secret || s.secret, p.gaps.files || s.files}
+	p.uses.add(s.uses)
+	p.gaps = gaps{p.secret || s.secret, p.files || s.files}
 }
 
 // follow writes what the first two steps of a reference stand for. It reports false if it does not follow those.
@@ -78,9 +80,17 @@ func (p *printer) part(expr hclsyntax.Expression, keysOnly bool) {
 // default that a caller can replace, whose effect is found by evaluating it.
 func (p *printer) variable(at *site, v *inherit.Variable, keysOnly bool) {
 	p.nested(at, "var."+v.Name, keysOnly, func(inner *printer) {
+		// It does not matter how a value that is the same for all callers gets here.
+		if val := p.forAll.in(at).variable(v); !keysOnly && val.IsWhollyKnown() {
+			inner.value(val)
+			return
+		}
 		switch f := at.feedOf(v.Name); {
 		case at.caller == nil:
 			inner.write("input", v.Name)
+			if inner.uses.inputs[v.Name] = true; !keysOnly {
+				inner.uses.whole[v.Name] = true
+			}
 		case f.argument != nil:
 			inner.nested(at.caller, at.call.String()+"."+v.Name, keysOnly, func(caller *printer) {
 				caller.part(f.argument, keysOnly && at.call.Arguments[v.Name] != nil)

@@ -1,6 +1,7 @@
 package contents
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 
@@ -46,5 +47,12 @@ func (r *Reader) shown(expr hclsyntax.Expression, found gaps) string {
 	if found.secret && holdsLiteral(expr) {
 		return source.Hidden
 	}
-	return source.OneLine(strings.ReplaceAll(string(rng.SliceBytes(r.sources[rng.Filename].Bytes)), "\r\n", "\n"))
+	text := string(rng.SliceBytes(r.sources[rng.Filename].Bytes))
+	var decoded string
+	if strings.HasSuffix(rng.Filename, ".json") && json.Unmarshal([]byte(text), &decoded) == nil {
+		if inner := unwrap(expr).Range(); inner.Start.Byte > rng.Start.Byte+1 && strings.HasPrefix(decoded, "${") {
+			text = strings.TrimSuffix(decoded[len("${"):], "}")
+		}
+	}
+	return source.OneLine(strings.ReplaceAll(text, "\r\n", "\n"))
 }

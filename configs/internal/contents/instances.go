@@ -9,6 +9,7 @@ import (
 
 	"nigari/configs/internal/literal"
 	"nigari/configs/internal/traverse"
+	"nigari/internal/sorted"
 )
 
 // mostKeys is how many instances of one block are listed. The keys of more count as unknown.
@@ -25,8 +26,7 @@ func (m recorder) instances(b body, values evaluators) Instances {
 	if expr == nil {
 		return in
 	}
-	// Other keys are other addresses, whichever layer they come from. A count
-	// that a wrapper's argument changes is judged by its value alone.
+	// Other keys are other addresses, whichever layer they come from.
 	p := m.printer(m.at, throughLocals)
 	if in.By == byForEach {
 		p.depth = throughVariables
@@ -37,6 +37,14 @@ func (m recorder) instances(b body, values evaluators) Instances {
 	in.Source, in.Fingerprint = m.shown(expr, p.gaps), hashOf(p.text)
 	if in.Keys = keysOf(in.By, values.byDefault.value(expr)); in.Keys != nil {
 		in.Constant = keysOf(in.By, values.forAll.value(expr)) != nil
+	}
+	if !in.Constant {
+		if in.By != byForEach {
+			p = m.printer(m.at, throughVariables)
+			p.expr(expr)
+			in.Arguments = hashOf(p.text)
+		}
+		in.Inputs, in.decider = sorted.Keys(p.uses.inputs), &decider{m.at, expr, p.uses}
 	}
 	in.AtMostOne = in.By == byCount && m.at.isAtMostOne(expr, map[string]bool{})
 	return in

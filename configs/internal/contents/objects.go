@@ -47,6 +47,7 @@ func (o *object) isMisplaced() bool {
 type replay struct {
 	before     *Record
 	after      *Reader
+	callers    *callers
 	statements []*statement
 	objects    []*object
 
@@ -56,8 +57,9 @@ type replay struct {
 	hasWrapper bool
 }
 
-func newReplay(before *Record, after *Reader, statements []*statement) *replay {
-	r := &replay{before: before, after: after, statements: slices.Clone(statements), occupied: map[string]bool{}}
+func newReplay(before *Record, callers *callers, statements []*statement) *replay {
+	after := callers.reader
+	r := &replay{before: before, after: after, callers: callers, statements: slices.Clone(statements), occupied: map[string]bool{}}
 	// OpenTofu moves what is inside a module before it moves the module.
 	slices.SortStableFunc(r.statements, func(a, b *statement) int {
 		return cmp.Compare(len(b.module)+len(b.from), len(a.module)+len(a.from))
@@ -225,7 +227,7 @@ func (r *replay) implyMoves(o *object, layers bool) {
 		}
 		if followed && !slices.ContainsFunc(r.statements, func(s *statement) bool { return s.mentions(o.at[:i+1]) }) {
 			o.at = slices.Clone(o.at)
-			o.at[i] = hop{name: h.name, key: key, several: h.several}
+			o.at[i] = hop{name: h.name, key: key, several: h.several, always: h.isAlways()}
 		}
 	}
 }
@@ -290,7 +292,7 @@ func (r *replay) fit(o *object) *loss {
 		case !in.takes(h.key):
 			found = &loss{cause: otherKind, hop: i}
 		case found == nil:
-			if keys, lost := lostKeys(h, in, o.byDefault); lost {
+			if keys, lost := lostKeys(h, in, o.byDefault); lost || r.callers.mayLose(h, in) {
 				found = &loss{fewerKeys, i, keys}
 			}
 		}

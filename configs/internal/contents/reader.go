@@ -26,12 +26,14 @@ type Reader struct {
 	secrets         map[placed]secrecy
 	secretVariables map[*inherit.Variable]secrecy
 
+	forAll *evaluator // that of the top module, for any caller
+
 	record *Record
 	gaps   map[Part]gaps
 
 	// These only save work.
 	summaries  map[followed]summary
-	fileHashes map[string]string
+	fileHashes map[string]fileHash
 }
 
 // Options are what a Reader needs besides the module.
@@ -52,14 +54,16 @@ func Read(top *source.Module, o Options) *Reader {
 	r := &Reader{
 		sites: map[string]*site{}, sources: o.Files, functions: o.Functions, ledger: o.Secrets, withSecrets: o.WithSecrets, traced: o.Traced,
 		secrets: map[placed]secrecy{}, secretVariables: map[*inherit.Variable]secrecy{}, gaps: map[Part]gaps{},
-		summaries: map[followed]summary{}, fileHashes: map[string]string{},
+		summaries: map[followed]summary{}, fileHashes: map[string]fileHash{},
 		record: &Record{Modules: map[string]*Module{}, Providers: map[string]string{}, Engines: map[string]string{}},
 	}
 	r.top = newSite(top, nil, nil, r.sites)
 	for _, s := range r.sites {
 		r.findSecrets(s)
 	}
-	r.module(r.top, r.evaluators())
+	values := r.evaluators()
+	r.forAll = values.forAll
+	r.module(r.top, values)
 	return r
 }
 

@@ -24,7 +24,7 @@ type recorder struct {
 }
 
 func (r *Reader) module(s *site, values evaluators) *Module {
-	m := recorder{r, s, &Module{Resources: map[string]Instances{}, Fingerprints: map[string]fingerprint{}}}
+	m := recorder{r, s, &Module{Resources: map[string]Instances{}, Fingerprints: map[string]fingerprint{}, CRLF: map[string]int{}}}
 	r.record.Modules[s.address] = m.Module
 	r.addRequirements(s)
 	for name, expr := range s.Locals {
@@ -78,6 +78,9 @@ func (m recorder) add(name string, print func(*printer)) {
 	p := m.printer(m.at, shallow)
 	print(p)
 	m.Fingerprints[name] = p.fingerprint()
+	if p.crlf > 0 {
+		m.CRLF[name] = p.crlf
+	}
 	m.noteGaps(name, p.gaps)
 }
 
@@ -99,6 +102,12 @@ func (m recorder) block(name string) {
 	if protect := lifecycle["prevent_destroy"]; protect != nil {
 		if val, _ := protect.Value(nil); !val.RawEquals(cty.False) {
 			m.guard(name, "prevent_destroy", m.at, protect)
+		}
+	}
+	if destroy := lifecycle["destroy"]; destroy != nil {
+		if val, _ := destroy.Value(nil); val.RawEquals(cty.False) {
+			m.flags(name, map[string]bool{"destroy = false": true})
+			delete(lifecycle, "destroy")
 		}
 	}
 	if b = b.without("lifecycle"); strings.HasPrefix(name, "check.") {

@@ -18,7 +18,7 @@ func (r *replay) withSuggestions() *replay {
 		if len(more) == 0 {
 			break
 		}
-		result = newReplay(r.before, r.after, slices.Concat(result.statements, more))
+		result = newReplay(r.before, r.callers, slices.Concat(result.statements, more))
 	}
 	// A block may take along an object that was safe without it.
 	lost := map[string]bool{}

@@ -96,8 +96,9 @@ func (b body) blocks(name string) []body {
 		if object, ok := expr.(*hclsyntax.ObjectConsExpr); ok {
 			nested := body{}
 			for _, item := range object.Items {
-				key, _ := constantKey(item)
-				nested[key] = item.ValueExpr
+				if key, _ := constantKey(item); key != "//" { // In JSON, that key is a block's comment.
+					nested[key] = item.ValueExpr
+				}
 			}
 			found = append(found, nested)
 		}
@@ -127,10 +128,8 @@ func toNative(expr hcl.Expression) hclsyntax.Expression {
 	if pairs, diags := hcl.ExprMap(expr); !diags.HasErrors() {
 		object := &hclsyntax.ObjectConsExpr{SrcRange: rng}
 		for _, pair := range pairs {
-			item := hclsyntax.ObjectConsItem{KeyExpr: toNative(pair.Key), ValueExpr: toNative(pair.Value)}
-			if key, _ := constantKey(item); key != "//" { // That key is a comment.
-				object.Items = append(object.Items, item)
-			}
+			// The key "//" is a comment in a nested block and data in a value. Only a provider can tell which this is.
+			object.Items = append(object.Items, hclsyntax.ObjectConsItem{KeyExpr: toNative(pair.Key), ValueExpr: toNative(pair.Value)})
 		}
 		return object
 	}
@@ -164,7 +163,11 @@ func unwrap(expr hclsyntax.Expression) hclsyntax.Expression {
 
 // constantKey returns the key of an item, if that is written out.
 func constantKey(item hclsyntax.ObjectConsItem) (string, bool) {
-	val, diags := item.KeyExpr.Value(nil)
+	return constantString(item.KeyExpr)
+}
+
+func constantString(expr hclsyntax.Expression) (string, bool) {
+	val, diags := expr.Value(nil)
 	if diags.HasErrors() || !val.IsKnown() || val.IsNull() || val.Type() != cty.String {
 		return "", false
 	}
