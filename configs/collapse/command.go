@@ -37,6 +37,7 @@ var Command = tree.Command{
   Replaces the variables and outputs that the module in the working directory
   copies from a module that it calls with an inherits block. It offers the same
   names, types, defaults and rules afterwards, and no caller's plan changes.
+  It lists the variables that can differ for a module that inherits from it.
 
   It prints a diff, each way in which a copy has drifted from the base, and
   what has to stay hand-written. Name the call if there are several.

@@ -73,16 +73,18 @@ func (w *wrapper) accepts(rule block.Rule, v *inherit.Variable, val cty.Value) b
 	return !diags.HasErrors() && result.RawEquals(cty.True)
 }
 
-// variableReads returns the places at which the wrapper reads each variable.
+// variableReads returns the places at which the wrapper, or a test of it, reads each variable.
 func (w *wrapper) variableReads() map[string][]hcl.Range {
 	if w.reads == nil {
 		w.reads = map[string][]hcl.Range{}
+		var exprs []hcl.Expression
 		for _, b := range w.Blocks {
-			for _, expr := range expressionsIn(b.Body) {
-				for _, traversal := range expr.Variables() {
-					name := traverse.NameAfter("var", traversal)
-					w.reads[name] = append(w.reads[name], traversal.SourceRange())
-				}
+			exprs = append(exprs, expressionsIn(b.Body)...)
+		}
+		for _, expr := range append(exprs, assertions()...) {
+			for _, traversal := range expr.Variables() {
+				name := traverse.NameAfter("var", traversal)
+				w.reads[name] = append(w.reads[name], traversal.SourceRange())
 			}
 		}
 	}

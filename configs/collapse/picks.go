@@ -81,8 +81,9 @@ func traversalText(traversal hcl.Traversal) string {
 type proposal struct {
 	call     *source.Call
 	from     string
+	objects  []string // those in from, as written
 	replaced []string // the arguments that it replaces
-	staying  []string // the picks that it cannot replace, each with the reason
+	staying  []string // the other picks and arguments that read the objects, each with the reason
 }
 
 // propose returns the block that replaces the most arguments, or nil if the call has no picks.
@@ -104,7 +105,7 @@ func propose(call *source.Call) *proposal {
 			reason = compareFallback(picks[name].fallback, base, call.Callee.IsSecret(base))
 		}
 		if reason == "" {
-			result.replaced = append(result.replaced, name)
+			result.replaced, result.objects = append(result.replaced, name), picks[name].objects
 		} else {
 			result.staying = append(result.staying, name+"  "+reason)
 		}
@@ -112,7 +113,66 @@ func propose(call *source.Call) *proposal {
 	if len(result.replaced) == 0 {
 		return nil
 	}
+	for name, argument := range call.Arguments {
+		if _, isPick := picks[name]; !isPick && len(attributesRead(argument.Expr, result.objects)) > 0 {
+			result.staying = append(result.staying, name+"  it does not just pick the attribute of its own name")
+		}
+	}
+	slices.Sort(result.staying)
 	return result
+}
+
+// attributesRead returns the names of the attributes that an expression takes from some objects, by reference or with lookup.
+func attributesRead(expr hcl.Expression, objects []string) []string {
+	var names []string
+	for _, traversal := range expr.Variables() {
+		for i := 1; i < len(traversal); i++ {
+			if name := traverse.Name(traversal[i]); name != "" && slices.Contains(objects, traversalText(traversal[:i])) {
+				names = append(names, name)
+			}
+		}
+	}
+	if native, ok := source.Unwrapped(expr).(hclsyntax.Expression); ok {
+		_ = hclsyntax.VisitAll(native, func(node hclsyntax.Node) hcl.Diagnostics {
+			if call, ok := node.(*hclsyntax.FunctionCallExpr); ok && call.Name == "lookup" && len(call.Args) > 1 {
+				key, _ := call.Args[1].Value(nil)
+				name := traverse.Name(hcl.TraverseIndex{Key: key})
+				if name != "" && slices.Contains(objects, traversalText(source.Bare(call.Args[0]))) {
+					names = append(names, name)
+				}
+			}
+			return nil
+		})
+	}
+	return names
+}
+
+// refused lists the attributes that the module reads from the objects, and that the block would
+// refuse because they name no variable of the base. Each comes with the first place that reads it.
+func (p *proposal) refused(m *source.Module) []string {
+	// In any other block, each and count are that block's own.
+	shared := slices.DeleteFunc(slices.Clone(p.objects), func(object string) bool {
+		return strings.HasPrefix(object, "each.") || strings.HasPrefix(object, "count.")
+	})
+	places := map[string]string{}
+	for _, b := range m.Blocks {
+		objects := shared
+		if b.Type == "module" && b.Labels[0] == p.call.Name {
+			objects = p.objects
+		}
+		for _, expr := range expressionsIn(b.Body) {
+			for _, name := range attributesRead(expr, objects) {
+				if p.call.Callee.Variables[name] == nil && places[name] == "" {
+					places[name] = report.Place(expr.Range())
+				}
+			}
+		}
+	}
+	var found []string
+	for _, name := range sorted.Keys(places) {
+		found = append(found, name+"  read at "+places[name])
+	}
+	return found
 }
 
 // compareFallback says how a pick's fallback differs from leaving the variable unset, or is "".
@@ -151,6 +211,7 @@ func (p *proposal) text(m *source.Module, width int) string {
 		text += fmt.Sprintf("\nIt needs this flag:\n\n  terraform { experiments = [%s] }\n", experiments.ModuleArguments)
 	}
 	return text + section("Arguments that have to stay", hanging(p.staying, width)) +
+		section("Attributes that the block would refuse, unless from leaves them out", p.refused(m)) +
 		section("How the block would differ", hanging(p.differences(), width))
 }
 

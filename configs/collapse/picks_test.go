@@ -22,7 +22,9 @@ func TestPropose(t *testing.T) {
 		{argument: `try(each.value.x, var.defaults.x, null)`, base: "default = 1", stays: "its fallback is null, and the base's default is 1"},
 		{argument: `try(each.value.x, var.defaults.x, "hunter2")`, base: "default = 1;sensitive = true", stays: "its fallback is not the base's default"},
 		{argument: `try(var.other.x, 1)`, base: "default = 1", stays: "it reads other objects"},
-		{argument: `try(each.value.other_name, 1)`, base: "default = 1"},
+		{argument: `try(each.value.other_name, 1)`, base: "default = 1", stays: "it does not just pick the attribute of its own name"},
+		{argument: `upper(lookup(var.defaults, "x", "a"))`, stays: "it does not just pick the attribute of its own name"},
+		{argument: `each.key`},
 	} {
 		const usual = "try(each.value.%, var.defaults.%)"
 		y, z := strings.ReplaceAll(usual, "%", "y"), strings.ReplaceAll(usual, "%", "z")

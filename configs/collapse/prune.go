@@ -8,6 +8,8 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"nigari/configs/twin"
 )
 
 // fate is what becomes of an argument or a block. They are ordered by how much
@@ -61,6 +63,11 @@ func (d *document) pieces(region span, body *hclsyntax.Body, fates map[int]fate)
 
 var licence = regexp.MustCompile(`(?i)copyright|spdx-`)
 
+// describesModule reports whether a comment that starts on a line is the header that terraform-docs publishes.
+func (d *document) describesModule(number int) bool {
+	return number == 1 && twin.Of(d.name) == "main.tf" && strings.HasPrefix(d.comments[1], "/**")
+}
+
 // prune returns the lines of a region that stay. It also returns the comments
 // above each moved item, by the item's first line.
 //
@@ -84,6 +91,7 @@ func (d *document) prune(region span, body *hclsyntax.Body, fates map[int]fate, 
 		text := strings.Join(comment, "\n")
 		about, hasItems := greatestFate(all[i+1:end]), slices.ContainsFunc(all[i+1:end], func(p piece) bool { return p.isItem })
 		switch isHeader := all[i].first == 1; {
+		case d.describesModule(all[i].first):
 		case isHeader && licence.MatchString(text):
 			all[i].fate = map[bool]fate{true: stays, false: deleted}[whole == stays]
 		case attached(i) && all[i+1].fate == moved:

@@ -29,8 +29,12 @@ func (w *wrapper) report(files []rewritten) string {
 		}
 	}
 	text := section("Drifted from the base, and kept in nested blocks", drifts) +
-		section("Only handed on, so the base's nullable = false and default now apply here", notNull) +
-		section("Still hand-written", hanging(kept, width))
+		section("Only handed on, so the base's nullable = false and default now apply here", notNull)
+	if len(notNull) > 0 {
+		text += "\n" + wrap("If another module inherits from this one, and reads, merges or checks a variable of that list, "+
+			"it now gets the base's default in place of null. Plan such a module again.", width) + "\n"
+	}
+	text += section("Still hand-written", hanging(kept, width))
 	if len(files) == 0 {
 		return strings.TrimPrefix(text, "\n") + "\nNothing to collapse: none of the copies can be inherited.\n"
 	}

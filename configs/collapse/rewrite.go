@@ -175,7 +175,7 @@ func (r *rewriter) rewriteCall() {
 }
 
 // aboveComments returns the place before the comments that some lines end with,
-// unless those are a licence, which stays at the top of its file.
+// unless those are a licence or the module's header, which stay at the top of their file.
 func (d *document) aboveComments(lines []line) int {
 	at := len(lines)
 	for ; at > 0; at-- {
@@ -183,7 +183,7 @@ func (d *document) aboveComments(lines []line) int {
 			break
 		}
 	}
-	if licence.MatchString(strings.Join(texts(lines[at:]), "\n")) {
+	if at < len(lines) && (d.describesModule(lines[at].number) || licence.MatchString(strings.Join(texts(lines[at:]), "\n"))) {
 		return len(lines)
 	}
 	return at
