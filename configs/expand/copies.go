@@ -1,7 +1,6 @@
 package expand
 
 import (
-	"bytes"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -50,35 +49,33 @@ func (e *expansion) copyOf(units []*unit) (*folder.Copier, error) {
 	return copier, nil
 }
 
-var modulePath = regexp.MustCompile(`\$\{path\.module\}/(?:\./)?([^"$\s]*)`)
-
 // leftOutOfCopy returns the test for what a copy of the unit's folder lacks. One that keeps its place lacks only what -beside
-// generated. Any other is made for a call, and so lacks tests, hidden files and other modules too, unless its text names them.
+// generated. Any other is made for a call, and so lacks tests, hidden files, .tfvars files and other modules too,
+// unless its text names them.
 func (u *unit) leftOutOfCopy() folder.Skip {
 	var generated map[string]bool
 	if hasSources(u.real) {
 		generated = u.e.listed(filepath.Join(u.real, copiesFolder))
 	}
-	var named []string
-	for _, f := range u.Files {
-		for _, found := range modulePath.FindAllSubmatch(f.Bytes, -1) {
-			named = append(named, strings.TrimSuffix(string(found[1]), "/"))
-		}
-	}
+	mayRead := u.mayRead()
 	return func(name, real string, isFolder bool) bool {
 		inCopies, isInCopies := strings.CutPrefix(name, copiesFolder+"/")
 		switch {
 		case !isFolder && isInCopies && generated[inCopies] || editedTwin.MatchString(name):
 			return true
-		case !u.isCopy() || slices.ContainsFunc(named, func(read string) bool {
-			return read != "" && (strings.HasPrefix(read+"/", name+"/") || strings.HasPrefix(name, read+"/") || !isFolder && name == read)
-		}):
+		case !u.isCopy() || mayRead(name):
 			return false
 		case name == "tests" || name == copiesFolder || isTestFile(name) || strings.HasPrefix(name, ".") && !strings.Contains(name, "/"):
 			return true
+		case !isFolder:
+			return isValuesFile(name) // Only a root module reads one, and it may hold secrets.
 		}
-		return isFolder && holdsModules(real)
+		return holdsModules(real)
 	}
+}
+
+func isValuesFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
 }
 
 func holdsModules(dir string) (found bool) {
@@ -126,7 +123,7 @@ func (e *expansion) warnOfPrivateFiles(files folder.Tree, units []*unit) {
 		} else if !write.Contains(e.top, files[name].Source) && !slices.ContainsFunc(units, holds) {
 			private = append(private, e.shown(name)+", through a link that leaves the modules")
 		}
-		if hasSecrets && strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars") {
+		if hasSecrets && isValuesFile(name) {
 			e.general(hcl.DiagWarning, "Variable values are copied", fmt.Sprintf(
 				"The module has sensitive variables, and %s is copied with it. Look at that file before you publish the result.", e.shown(name)))
 		}
@@ -141,38 +138,4 @@ func (e *expansion) warnOfPrivateFiles(files folder.Tree, units []*unit) {
 // shown returns a place in the result as a message gives it, which is from the working directory.
 func (e *expansion) shown(place string) string {
 	return filepath.ToSlash(write.Shown(filepath.Join(e.top, place)))
-}
-
-// checkPaths warns of the paths in a file's text that mean something else in the result.
-func (u *unit) checkPaths(name string, text []byte) {
-	e := u.e
-	if !u.isWritten || e.beside && !u.isCopy() {
-		return
-	}
-	if u.isCopy() && bytes.Contains(text, []byte("path.module")) {
-		module := u.Dir
-		if u.from != nil {
-			module = origin(u.from.entry)
-		}
-		e.general(hcl.DiagWarning, "Copied module has another path", fmt.Sprintf(
-			"The module %s is copied to %s, and reads path.module. If it keeps that path in an argument, the plan shows a change.", module, e.shown(u.at)))
-	}
-	for _, found := range modulePath.FindAllStringSubmatch(string(text), -1) {
-		if strings.HasPrefix(found[1], "../") && !u.finds(found[1]) {
-			e.general(hcl.DiagWarning, "File outside the modules is not copied", fmt.Sprintf(
-				"%s names %s, which is outside the folders that are copied. The expanded module fails if it reads that. "+
-					"Move it into the module, or copy it to the same place, seen from %s.", name, found[0], e.shown(u.at)))
-		}
-	}
-}
-
-// finds reports whether a path that leaves the unit's folder leads to the same file in the result.
-func (u *unit) finds(way string) bool {
-	e, target, place := u.e, filepath.Join(u.real, way), path.Join(u.at, way)
-	if target == filepath.Join(e.top, place) && (e.out == "" || e.recursive && write.Contains(e.home, target)) {
-		return true
-	}
-	return slices.ContainsFunc(e.units, func(other *unit) bool {
-		return other.isWritten && write.Contains(other.real, target) && path.Join(other.at, relative(other.real, target)) == place
-	})
 }

@@ -15,33 +15,57 @@ import (
 // defaultSentence returns the end of the variable's description, if its block's default is not the true one.
 // Without it, a tool such as terraform-docs would say only that the default is null.
 func (v *variable) defaultSentence() string {
-	step, merged := v.describedDefault()
+	step, merged, below := describedDefault(v.layer.Steps)
 	d := v.declared
 	switch {
 	case step == nil || step.Default.IsNull():
 		return ""
 	case merged:
-		return "What you give is merged over the default: " + v.sourceText(*step)
+		return "What you give is merged over the default: " + v.withLowerDefaults(*step, below)
 	case d.required():
 		return ""
 	case step.Default.IsComputed():
-		return "The default is computed: " + v.sourceText(*step)
+		return "The default is computed: " + v.withLowerDefaults(*step, below)
 	case d.fallback.IsNull() || d.usesUnset():
-		return "Default: " + v.sourceText(*step)
+		return "Default: " + v.withLowerDefaults(*step, below)
 	}
 	return ""
 }
 
-// describedDefault returns the nearest default that says more than super, and whether a caller's value is merged over it.
-func (v *variable) describedDefault() (found *steps.Step, merged bool) {
-	for i, step := range v.layer.Steps {
+// describedDefault returns the first default among some steps that says more than super, whether a value is merged over it,
+// and the steps after it.
+func describedDefault(all []steps.Step) (found *steps.Step, merged bool, below []steps.Step) {
+	for i, step := range all {
 		merged = merged || step.Kind == steps.Merge
-		passesOn := step.Default.IsJustSuper() || step.Default.IsNull() && slices.ContainsFunc(v.layer.Steps[i+1:], isComputedDefault)
+		passesOn := step.Default.IsJustSuper() || step.Default.IsNull() && slices.ContainsFunc(all[i+1:], isComputedDefault)
 		if step.Kind == steps.Default && !passesOn {
-			return &v.layer.Steps[i], merged
+			return &all[i], merged, all[i+1:]
 		}
 	}
-	return nil, false
+	return nil, false, nil
+}
+
+// mostLowerDefaults keeps the descriptions of a long chain from growing with the square of its length.
+const mostLowerDefaults = 2
+
+// withLowerDefaults returns a default's text, and that of the defaults below that it reads as super or is merged over.
+func (v *variable) withLowerDefaults(step steps.Step, below []steps.Step) string {
+	text := v.sourceText(step)
+	for shown := 0; text != source.Hidden; shown++ {
+		lower, merged, rest := describedDefault(below)
+		switch {
+		case lower == nil || lower.Default.IsNull() || !merged && !step.Default.UsesSuper():
+			return text
+		case shown == mostLowerDefaults:
+			return text + ", and so on"
+		case step.Default.UsesSuper():
+			text += ", where super is " + v.sourceText(*lower)
+		default:
+			text += ", merged over " + v.sourceText(*lower)
+		}
+		step, below = *lower, rest
+	}
+	return text
 }
 
 func isComputedDefault(step steps.Step) bool {

@@ -125,7 +125,7 @@ func (e *expansion) needsNigari(m *tree.Module) bool {
 		hasTwins := slices.ContainsFunc(m.Files, func(f tree.File) bool { return twin.IsSource(f.Name) })
 		needs := len(m.Flags) > 0 || constrainsNigari(m)
 		if hasTwins {
-			needs = fileForNigari(m.Dir, true) != ""
+			needs = fileForNigari(m.Dir, true) != "" || !twinsHaveInterface(m)
 		}
 		for _, child := range m.Children {
 			needs = needs || (child.Local || !hasTwins) && e.needsNigari(child) // A twin calls its own copy of a remote module.

@@ -17,6 +17,10 @@ import (
 // startingFolders returns those of the modules that the command was asked for, without the ones that only calls reach.
 func (e *expansion) startingFolders() []string {
 	if !e.recursive {
+		if e.beside && !write.IsModule(".") && len(e.modulesBelow(".")) > 0 {
+			e.general(hcl.DiagError, "No configuration files",
+				"The working directory holds no module. Add -recursive to expand the modules below it, or name one with -chdir.")
+		}
 		return []string{"."}
 	}
 	dirs := e.modulesBelow(".")

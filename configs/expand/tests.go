@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +16,7 @@ import (
 	"nigari/configs/expand/internal/editor"
 	"nigari/configs/inherit"
 	"nigari/configs/internal/traverse"
+	"nigari/configs/internal/write"
 	"nigari/configs/steps"
 	"nigari/configs/tree"
 	"nigari/experiments"
@@ -31,6 +33,8 @@ type testRun struct {
 	expected  []string // the variables in its expect_failures
 	overrides []string // the calls that it, or its file, replaces with override_module
 	lacksTwin bool     // it needs to be rewritten, but is in JSON syntax, for which -beside writes no twin
+
+	isElsewhere bool // its file is neither in the module's folder nor in tests
 }
 
 var (
@@ -42,12 +46,7 @@ var (
 func (u *unit) rewriteTests() []*testRun {
 	var all []*testRun
 	for _, name := range u.testFiles() {
-		parser := hclparse.NewParser()
-		read := parser.ParseHCLFile
-		if strings.HasSuffix(name, ".json") {
-			read = parser.ParseJSONFile
-		}
-		parsed, diags := read(name)
+		parsed, diags := parseTest(name)
 		if diags.HasErrors() {
 			continue // It fails on the source too.
 		}
@@ -82,6 +81,52 @@ func (u *unit) rewriteTests() []*testRun {
 		all = append(all, runs...)
 	}
 	return all
+}
+
+func parseTest(name string) (*hcl.File, hcl.Diagnostics) {
+	if strings.HasSuffix(name, ".json") {
+		return hclparse.NewParser().ParseJSONFile(name)
+	}
+	return hclparse.NewParser().ParseHCLFile(name)
+}
+
+// runsElsewhere returns the runs in the folders that only -test-directory reaches. Their files are not rewritten.
+func (u *unit) runsElsewhere() (runs []*testRun) {
+	if len(u.variables) == 0 || !u.isWritten || u.isCopy() {
+		return nil
+	}
+	usual := testFolders(u.Dir)
+	_ = filepath.WalkDir(u.Dir, func(name string, entry fs.DirEntry, err error) error { // What cannot be listed cannot be run.
+		switch {
+		case err != nil || name == u.Dir || slices.Contains(usual, name):
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || write.IsModule(name)):
+			return filepath.SkipDir
+		case isTestFile(name) && !slices.Contains(usual, filepath.Dir(name)):
+			if parsed, diags := parseTest(name); !diags.HasErrors() {
+				runs = append(runs, runsIn(parsed.Body)...)
+			}
+		}
+		return nil
+	})
+	for _, run := range runs {
+		run.isElsewhere = true
+	}
+	return runs
+}
+
+// variables returns those that a run expects to fail, or reads in an assertion.
+func (run *testRun) variables() []string {
+	names := slices.Clone(run.expected)
+	for _, assert := range editor.Nested(run.Body, "assert") {
+		for _, expr := range editor.Expressions(assert) {
+			for _, traversal := range expr.Variables() {
+				if name := traverse.NameAfter("var", traversal); name != "" {
+					names = append(names, name)
+				}
+			}
+		}
+	}
+	return names
 }
 
 func runsIn(file hcl.Body) []*testRun {
@@ -247,10 +292,10 @@ func (v *variable) arrivesAs(name string, calls []*inherit.Call) bool {
 
 // checkTests warns of each run that may pass on the source and fail on the plain HCL.
 func (u *unit) checkTests(runs []*testRun) {
-	for _, run := range runs {
+	for _, run := range slices.Concat(runs, u.runsElsewhere()) {
 		if reason := u.whyRunMayFail(run); reason != "" {
 			u.e.general(hcl.DiagWarning, "Test may need changes", "The run "+strconv.Quote(run.Labels[0])+" in "+filepath.ToSlash(run.DefRange.Filename)+
-				" may fail on the plain HCL: "+reason+". Keep it in a file that only Nigari runs, or change it.")
+				" may fail on the plain HCL: "+reason+". Change it, or run it only with Nigari.")
 		}
 	}
 }
@@ -258,6 +303,13 @@ func (u *unit) checkTests(runs []*testRun) {
 func (u *unit) whyRunMayFail(run *testRun) string {
 	if run.module != "" {
 		return u.whyOtherModuleMayFail(run)
+	}
+	if run.isElsewhere {
+		for _, name := range run.variables() {
+			if u.byName[name] != nil {
+				return "it names var." + name + ", which is inherited, and only the tests in the module's folder and in tests/ are rewritten for that"
+			}
+		}
 	}
 	if run.lacksTwin {
 		return "it would have to be rewritten, and a file in JSON syntax gets no twin"
@@ -289,17 +341,7 @@ func (u *unit) whyOtherModuleMayFail(run *testRun) string {
 	if !isReached && !u.e.recursive && fileForNigari(dir, u.e.beside) != "" {
 		return "it tests " + run.module + ", which uses experiments and is not expanded"
 	}
-	names := slices.Clone(run.expected)
-	for _, assert := range editor.Nested(run.Body, "assert") {
-		for _, expr := range editor.Expressions(assert) {
-			for _, traversal := range expr.Variables() {
-				if name := traverse.NameAfter("var", traversal); name != "" {
-					names = append(names, name)
-				}
-			}
-		}
-	}
-	if len(names) > 0 {
+	if names := run.variables(); len(names) > 0 {
 		return "it names var." + names[0] + " of " + run.module + ", whose plain HCL may give that another value, or other rules"
 	}
 	return ""

@@ -13,8 +13,10 @@ import (
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclparse"
 	"github.com/hashicorp/hcl/v2/hclwrite"
 
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/internal/write"
 	"nigari/configs/tree"
 	"nigari/configs/twin"
@@ -27,6 +29,28 @@ var editedTwin = regexp.MustCompile(`\.(tf|tftest\.hcl)\.edited(_\d+)?$`)
 // hasSources reports whether a module has a .nigari.hcl file. The sources of its tests do not count.
 func hasSources(dir string) bool {
 	return slices.ContainsFunc(twin.Files(dir), func(name string) bool { return twin.IsSource(name) && !isTestFile(name) })
+}
+
+// twinsHaveInterface reports whether a module's plain HCL declares the variables and outputs that the module has on Nigari.
+// It does not if a base has gained or lost one since the twins were written, which their checksums do not show.
+func twinsHaveInterface(m *tree.Module) bool {
+	declared := map[string]map[string]bool{"variable": {}, "output": {}}
+	for _, f := range m.Files {
+		parsed := f.File
+		if twin.IsSource(f.Name) {
+			var diags hcl.Diagnostics
+			if parsed, diags = hclparse.NewParser().ParseHCLFile(twin.Of(f.Name)); diags.HasErrors() {
+				return false
+			}
+		}
+		for _, block := range editor.Open(f.Name, parsed).Blocks {
+			if names := declared[block.Type]; names != nil {
+				names[block.Labels[0]] = true
+			}
+		}
+	}
+	return slices.Equal(sorted.Keys(declared["variable"]), sorted.Keys(m.Variables)) &&
+		slices.Equal(sorted.Keys(declared["output"]), sorted.Keys(m.Outputs))
 }
 
 // readTwin returns the text of a source's twin, or nil if there is none. It refuses any other file that the source hides.
