@@ -23,7 +23,8 @@ import (
 func (e *expansion) copyOf(units []*unit) (*folder.Copier, error) {
 	copier, skipped := folder.NewCopier(), map[string]bool{}
 	for _, u := range e.units {
-		skipped[u.real] = skipped[u.real] || u.isWritten && !(e.beside && u.isCopy() && u.from == nil) // Each has a place of its own.
+		staysInPlace := e.beside && u.isCopy() && u.from == nil
+		skipped[u.real] = skipped[u.real] || u.isWritten && !staysInPlace // Each has a place of its own.
 	}
 	if dir := os.Getenv("TF_DATA_DIR"); dir != "" { // which stands for .terraform
 		real, _ := write.Real(dir)

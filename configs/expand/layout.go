@@ -227,7 +227,7 @@ func (e *expansion) displace() {
 // isOccupied reports whether something is at a path, other than a copy that -beside made and that this run replaces.
 func (e *expansion) isOccupied(name string) bool {
 	copies := filepath.Join(e.home, copiesFolder)
-	return exists(name) && !(e.listed(copies)[relative(copies, name)] && hasSources(e.home))
+	return exists(name) && (!e.listed(copies)[relative(copies, name)] || !hasSources(e.home))
 }
 
 // isCopy reports whether the unit is written to another place than it is read from.

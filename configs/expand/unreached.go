@@ -15,8 +15,6 @@ import (
 	"nigari/internal/sorted"
 )
 
-var configurationFile = regexp.MustCompile(`\.(tf|tofu)(\.json)?$`)
-
 // optIn goes by text, since a folder that no call reaches is not loaded, and may not load.
 var optIn = regexp.MustCompile(`experiments"?\s*[=:]\s*\[[^\]]*(module_inherits|module_arguments|_crossref|_function)`)
 

@@ -106,7 +106,8 @@ func TestTermsAgreeWithLang(t *testing.T) {
 		ty := s.constraint(3)
 		under, underTerm := s.operand(ty, "given", objects)
 		over, overTerm := s.operand(ty, "under", objects)
-		want, got, what := lang.Overlay(ty, under, over), Term{}, "Overlay"
+		var got Term
+		want, what := lang.Overlay(ty, under, over), "Overlay"
 		elementTy, hasElements := lang.HasElements(ty)
 		switch choice := s.IntN(5); {
 		case choice == 0:
