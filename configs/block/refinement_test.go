@@ -13,6 +13,8 @@ import (
 	"nigari/configs/inherit"
 )
 
+var untyped = inherit.Variable{Name: "v", Type: cty.DynamicPseudoType, Default: cty.EmptyObjectVal, Nullable: true}
+
 // refinements has a row for each argument or block of a nested variable block.
 var refinements = map[string]struct {
 	example string
@@ -22,22 +24,26 @@ var refinements = map[string]struct {
 
 	// holdsValue is true if the argument can hold a secret, which diagnostics must then blank.
 	holdsValue bool
+
+	// base is the variable that the example refines.
+	base inherit.Variable
 }{
-	"default":         {`default = { a = 1 }`, true, true},
-	"element_default": {`element_default = 1`, true, true},
-	"merge":           {`merge = true`, true, false},
-	"required":        {`required = true`, true, false},
-	"nullable":        {`nullable = false`, true, false},
-	"type":            {`type = map(number)`, true, false},
-	"validation":      {"validation {\ncondition = var.v != null\nerror_message = \"No.\"\n}", true, false},
-	"name":            {`name = "v"`, false, false},
-	"description":     {`description = "Text."`, false, false},
-	"deprecated":      {`deprecated = "Text."`, false, false},
-	"sensitive":       {`sensitive = true`, false, false},
+	"default":         {`default = { a = 1 }`, true, true, untyped},
+	"element_default": {`element_default = 1`, true, true, untyped},
+	"merge":           {`merge = true`, true, false, untyped},
+	"required":        {`required = true`, true, false, untyped},
+	"nullable":        {`nullable = false`, true, false, untyped},
+	"type":            {`type = map(number)`, true, false, untyped},
+	"validation":      {"validation {\ncondition = var.v != null\nerror_message = \"No.\"\n}", true, false, untyped},
+	"name":            {`name = "v"`, false, false, untyped},
+	"description":     {`description = "Text."`, false, false, untyped},
+	"deprecated":      {`deprecated = "Text."`, false, false, untyped},
+	"sensitive":       {`sensitive = true`, false, false, untyped},
 }
 
 // TestEveryRefinementIsHandled leads from a new argument in refinementSchema to a new
-// steps.Kind. From there, the linter exhaustive names each reader that must handle the kind.
+// steps.Kind. From there, the linter exhaustive and TestEveryKindIsConsideredEverywhere
+// name each reader that must handle the kind.
 func TestEveryRefinementIsHandled(t *testing.T) {
 	manual, err := os.ReadFile("../../docs/refining.md")
 	if err != nil {
@@ -49,7 +55,7 @@ func TestEveryRefinementIsHandled(t *testing.T) {
 			t.Errorf("%s: add a row to refinements in this file", name)
 			continue
 		}
-		v, body := refined(t, row.example)
+		v, body := refined(t, row.base, row.example)
 		own := v.Layer().Own()
 		if made := len(own) == 1 && own[0].Kind.Argument() == name; made != row.makesStep {
 			t.Errorf("%s: it makes %d steps. A step needs a field of Refinement that decodeRefinement fills, a Kind with a row in "+
@@ -65,12 +71,11 @@ func TestEveryRefinementIsHandled(t *testing.T) {
 }
 
 // refined returns a wrapper's variable with the given nested block, and the body of the call.
-func refined(t *testing.T, nested string) (*inherit.Variable, hcl.Body) {
+func refined(t *testing.T, base inherit.Variable, nested string) (*inherit.Variable, hcl.Body) {
 	t.Helper()
 	file, diags := hclsyntax.ParseConfig([]byte("inherits {\nvariable \"v\" {\n"+nested+"\n}\n}\n"), "main.tf", hcl.InitialPos)
 	call, moreDiags := inherit.DecodeCall("base", file.Body)
-	declared := &inherit.Variable{Name: "v", Type: cty.DynamicPseudoType, Default: cty.EmptyObjectVal, Nullable: true}
-	call.Base = &inherit.Module{Variables: map[string]*inherit.Variable{"v": declared}}
+	call.Base = &inherit.Module{Variables: map[string]*inherit.Variable{"v": &base}}
 	wrapper := &inherit.Module{Variables: map[string]*inherit.Variable{}, Calls: []*inherit.Call{call}}
 	if diags = diags.Extend(moreDiags).Extend(wrapper.Resolve(false, nil)); len(diags) > 0 {
 		t.Fatalf("%s: %s", nested, diags)

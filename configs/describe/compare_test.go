@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"nigari/configs/steps"
+	"nigari/configs/internal/treetest"
 )
 
 func TestDiff(t *testing.T) {
@@ -89,31 +89,18 @@ func TestForeignFiles(t *testing.T) {
 	}
 }
 
-// TestEveryKindOfStepIsCompared fails for a new kind until it has a row, and -diff lists that row's change.
+// TestEveryKindOfStepIsCompared fails for a new kind until it has an example, and -diff lists that example's change.
 func TestEveryKindOfStepIsCompared(t *testing.T) {
-	const base = "variable \"x\" {\ntype = map(any)\ndefault = {}\n}"
-	refined := func(setting string) string { return wrapper("", "variable \"x\" {\n"+setting+"\n}") }
-	wrappers := map[steps.Kind]string{
-		steps.Merge:          refined("merge = true"),
-		steps.NotNull:        refined("nullable = false"),
-		steps.Required:       refined("required = true"),
-		steps.ElementDefault: refined("element_default = { a = 1 }"),
-		steps.Default:        refined("default = { a = {} }"),
-		steps.Narrow:         refined("type = map(string)"),
-		steps.Rule:           refined("validation {\ncondition = var.x != null\nerror_message = \"No.\"\n}"),
-		steps.Transform:      wrapper("x = { a = var.x }", ""),
-	}
-	file := filepath.Join(t.TempDir(), "before.json")
-	before, _ := execute(chain(t, wrapper("", ""), base), "-json")
-	if err := os.WriteFile(file, []byte(before), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	for kind := steps.Kind(0); kind.Argument() != "" || kind == steps.Transform; kind++ {
-		if wrappers[kind] == "" {
-			t.Fatalf("the kind %q has no row", kind.Argument())
+	for _, example := range treetest.Examples(t) {
+		base := "variable \"x\" {\ntype = " + example.BaseType + "\ndefault = " + example.BaseDefault + "\n}"
+		file := filepath.Join(t.TempDir(), "before.json")
+		before, _ := execute(chain(t, wrapper("", ""), base), "-json")
+		if err := os.WriteFile(file, []byte(before), 0o644); err != nil {
+			t.Fatal(err)
 		}
-		if got, status := execute(chain(t, wrappers[kind], base), "-diff="+file); status != 2 || !strings.Contains(got, "  var.x  ") {
-			t.Errorf("a step of the kind %q is not listed:\n%s", kind.Argument(), got)
+		after := wrapper(example.Argument, "variable \"x\" {\n"+example.Nested+"\n}")
+		if got, status := execute(chain(t, after, base), "-diff="+file); status != 2 || !strings.Contains(got, "  var.x  ") {
+			t.Errorf("%s%s is not listed. See valueEffects.\n%s", example.Nested, example.Argument, got)
 		}
 	}
 }
