@@ -62,7 +62,7 @@ var questions = []struct {
 			steps.Layer.CheckDefaultAgainstRules steps.Layer.NearestDefault steps.Layer.revealed steps.Layer.mergeTarget
 			steps.Layer.CheckSuper steps.Layer.SuperCycle inherit.Variable.Layer known.Instance.withDefaults contents.printer.variable
 			expand.fold.fromDefault expand.fold.layElements expand.isComputedDefault expand.variable.declare expand.variable.block
-			expand.variable.describedDefault expand.variable.sourceText expand.variable.inputType expand.variable.checkDepth
+			expand.describedDefault expand.variable.sourceText expand.variable.inputType expand.variable.checkDepth
 			expand.variable.askForSuper expand.variable.askToReveal expand.variable.super expand.variable.takesSuperWhen
 			expand.variable.ownDefault expand.variable.ownDefaultAsWritten expand.variable.handed
 			expand.variable.handsDownMerge expand.variable.leavesMergeToBelow expand.variable.tellsBelowToSkip`,
