@@ -49,8 +49,9 @@ func (u *unit) mayRead() func(name string) bool {
 			return false
 		}
 		// Any string may be a part of the path, as in format("%s/files/a.txt", path.module).
+		// A name after "./" does not count, since that is how a call names a module, which has a copy of its own.
 		first, _, _ := strings.Cut(name, "/")
-		return regexp.MustCompile(`["/]`+regexp.QuoteMeta(strings.ToValidUTF8(first, "?"))+`["/\\]`).Match(text) ||
+		return regexp.MustCompile(`("|%[sv]/|\}/|"/)`+regexp.QuoteMeta(strings.ToValidUTF8(first, "?"))+`["/\\]`).Match(text) ||
 			isValuesFile(name) && bytes.Contains(text, []byte(".tfvars"))
 	}
 }
