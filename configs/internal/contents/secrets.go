@@ -120,17 +120,28 @@ func (r *Reader) markVariable(s *site, v *inherit.Variable, level secrecy) {
 		return
 	}
 	r.secretVariables[v] = level
+	r.markDefaults(s, v, level)
+	switch {
+	case v.Base == nil:
+	case v.Call.Arguments[v.Base.Name] == nil || s.IsSecret(v) || looksSecret(v.Name):
+		r.markVariable(s.children[v.Call.Name], v.Base, level)
+	default:
+		// The variable only feeds a secret. Its value can come from the defaults below, but not from its transforming argument.
+		for at, layer := s, v; layer.Base != nil; at, layer = at.children[layer.Call.Name], layer.Base {
+			r.markDefaults(at.children[layer.Call.Name], layer.Base, level)
+		}
+	}
+	f := s.feedOf(v.Name)
+	r.mark(s.caller, f.argument, level)
+	r.markVariable(s.caller, f.inherited, level)
+}
+
+func (r *Reader) markDefaults(s *site, v *inherit.Variable, level secrecy) {
 	for _, step := range v.Layer().Own() {
 		if step.Default != nil && step.Default.Expr != nil {
 			r.mark(s, toNative(step.Default.Expr), level)
 		}
 	}
-	if v.Base != nil {
-		r.markVariable(s.children[v.Call.Name], v.Base, level)
-	}
-	f := s.feedOf(v.Name)
-	r.mark(s.caller, f.argument, level)
-	r.markVariable(s.caller, f.inherited, level)
 }
 
 // forEachAround returns the for_each of the block that holds a range, or nil.

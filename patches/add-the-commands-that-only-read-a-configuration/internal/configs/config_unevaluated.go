@@ -58,6 +58,7 @@ func (p *Parser) LoadUnevaluated(ctx context.Context, rootDir string, find Modul
 	if options.Called {
 		cfg.Parent, cfg.Path = NewEmptyConfig(), addrs.Module{"called"}
 		cfg.Parent.Module.ModuleCalls = map[string]*ModuleCall{"called": {Name: "called"}}
+		cfg.Parent.Module.SourceDir = "(caller)" // An empty one would stand for the working directory, which may hold a base.
 	}
 	children, moreDiags := buildChildModules(ctx, cfg, ModuleWalkerFunc(func(ctx context.Context, req *ModuleRequest) (*Module, *version.Version, hcl.Diagnostics) {
 		fromTop := *req
