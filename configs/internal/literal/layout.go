@@ -15,11 +15,15 @@ type Layout struct {
 
 	// formatted is true if the result is indented and aligned as "tofu fmt" would.
 	formatted bool
+
+	// levels, unless it is zero, is how many nested levels may break lines. Whatever lies deeper stays on
+	// one line, since its indentation would otherwise grow with the square of the depth.
+	levels int
 }
 
 var (
 	// Code is for generated files, which are formatted as a whole afterwards.
-	Code = Layout{objectWidth: 60, listWidth: 80}
+	Code = Layout{objectWidth: 60, listWidth: 80, levels: 16}
 
 	// Listing is for people. Each attribute has its own line, unless the whole value is a small, flat object.
 	Listing = Layout{listWidth: math.MaxInt, formatted: true}
@@ -27,6 +31,15 @@ var (
 	// Line breaks no line.
 	Line = Layout{objectWidth: math.MaxInt, listWidth: math.MaxInt}
 )
+
+// inner returns the layout for the parts of a value or type.
+func (l Layout) inner() Layout {
+	if l.levels == 1 {
+		return Line
+	}
+	l.levels = max(l.levels-1, 0)
+	return l
+}
 
 // smallObject is the size, in bytes, up to which Listing puts a flat object on one line.
 const smallObject = 60

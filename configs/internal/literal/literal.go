@@ -72,7 +72,7 @@ func (l Layout) Value(val cty.Value) string {
 }
 
 func (l Layout) value(val cty.Value) string {
-	return l.Compose(val, l.value)
+	return l.Compose(val, l.inner().value)
 }
 
 // Compose writes the outermost level of a value, and leaves each element or attribute to part.
@@ -116,7 +116,7 @@ func (l Layout) constraint(ty cty.Type, defaults *typeexpr.Defaults, write func(
 		return kind + "(" + l.constraint(ty.ElementType(), defaults.Children[""], write) + ")"
 	case ty.IsTupleType():
 		for i, item := range ty.TupleElementTypes() {
-			items = append(items, l.constraint(item, defaults.Children[strconv.Itoa(i)], write))
+			items = append(items, l.inner().constraint(item, defaults.Children[strconv.Itoa(i)], write))
 		}
 		return l.Enclose("tuple([", "])", items...)
 	case !ty.IsObjectType():
@@ -127,7 +127,7 @@ func (l Layout) constraint(ty cty.Type, defaults *typeexpr.Defaults, write func(
 		names = append(names[1:], "for")
 	}
 	for _, name := range names {
-		text := l.constraint(ty.AttributeType(name), defaults.Children[name], write)
+		text := l.inner().constraint(ty.AttributeType(name), defaults.Children[name], write)
 		if val, ok := defaults.DefaultValues[name]; ok {
 			text += ", " + write(AsWritten(val, ty.AttributeType(name)))
 		}
