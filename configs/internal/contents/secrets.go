@@ -120,28 +120,24 @@ func (r *Reader) markVariable(s *site, v *inherit.Variable, level secrecy) {
 		return
 	}
 	r.secretVariables[v] = level
-	r.markDefaults(s, v, level)
-	switch {
-	case v.Base == nil:
-	case v.Call.Arguments[v.Base.Name] == nil || s.IsSecret(v) || looksSecret(v.Name):
-		r.markVariable(s.children[v.Call.Name], v.Base, level)
-	default:
-		// The variable only feeds a secret. Its value can come from the defaults below, but not from its transforming argument.
-		for at, layer := s, v; layer.Base != nil; at, layer = at.children[layer.Call.Name], layer.Base {
-			r.markDefaults(at.children[layer.Call.Name], layer.Base, level)
-		}
-	}
-	f := s.feedOf(v.Name)
-	r.mark(s.caller, f.argument, level)
-	r.markVariable(s.caller, f.inherited, level)
-}
-
-func (r *Reader) markDefaults(s *site, v *inherit.Variable, level secrecy) {
 	for _, step := range v.Layer().Own() {
 		if step.Default != nil && step.Default.Expr != nil {
 			r.mark(s, toNative(step.Default.Expr), level)
 		}
 	}
+	if v.Base != nil {
+		r.markVariable(s.children[v.Call.Name], v.Base, level)
+	}
+	for _, child := range s.children {
+		// A hand-written transforming argument is hidden as a whole, as it would be if its variable were inherited.
+		argument := s.bodies[child.call.String()][v.Name]
+		if argument != nil && slices.ContainsFunc(references(argument), func(read hcl.Traversal) bool { return traverse.NameAfter("var", read) == v.Name }) {
+			r.mark(s, argument, level)
+		}
+	}
+	f := s.feedOf(v.Name)
+	r.mark(s.caller, f.argument, level)
+	r.markVariable(s.caller, f.inherited, level)
 }
 
 // forEachAround returns the for_each of the block that holds a range, or nil.
