@@ -37,6 +37,7 @@ func table(nigari, stock string) []row {
 		{"2,000 variables with one-way rules, flag on", "stock", subject{nigari, rules(2000)}, subject{stock, rules(2000)}},
 		expandRow(nigari),
 	}
+	rows = append(rows, idiomRows(nigari, stock)...)
 	rows = append(rows, superRows(nigari)...)
 	rows = append(rows, besideRows(nigari)...)
 	if terraform, err := exec.LookPath("terraform"); err == nil {

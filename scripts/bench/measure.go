@@ -100,8 +100,12 @@ func (s subject) runOnce() (cost, error) {
 	if s.mirror != "" {
 		install = []string{"init", "-plugin-dir=" + s.mirror}
 	}
+	commands := [][]string{install}
+	if s.applied {
+		commands = append(commands, []string{"apply"})
+	}
 	var cmd *exec.Cmd
-	for _, args := range [][]string{install, strings.Fields(s.command)} {
+	for _, args := range append(commands, strings.Fields(s.command)) {
 		cmd = exec.Command(s.binary, args...)
 		cmd.Dir = dir
 		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_expand=-out=" + expanded, "CHECKPOINT_DISABLE=1"}, offlineSettings...)

@@ -13,6 +13,7 @@ type workload struct {
 	command string
 	files   func() map[string]string
 	mirror  string // the folder that holds its providers, if it needs any
+	applied bool   // whether it is applied before the command runs
 }
 
 const (
