@@ -18,7 +18,7 @@ func TestManualListsStepsAndRefinements(t *testing.T) {
 		}
 		return string(text)
 	}
-	manual := read("../../docs/interface.md") + read("../../docs/tracing.md")
+	manual := read("../../docs/interface-json.md")
 	rows := func(fields string) string {
 		return strings.Join(regexp.MustCompile("(?m)^\\| `("+fields+")` \\|.*").FindAllString(manual, -1), "\n")
 	}
@@ -29,7 +29,7 @@ func TestManualListsStepsAndRefinements(t *testing.T) {
 		for _, match := range constant.FindAllStringSubmatch(read(file), -1) {
 			found++
 			if !strings.Contains(rows("kind|caller_steps"), "`"+match[1]+"`") {
-				t.Errorf("add %s to the kinds of steps in docs/interface.md, or in docs/tracing.md if it is only a caller's", match[1])
+				t.Errorf("add %s to the row for kind in docs/interface-json.md, or to that for caller_steps", match[1])
 			}
 		}
 	}
@@ -39,7 +39,7 @@ func TestManualListsStepsAndRefinements(t *testing.T) {
 
 	for field := range reflect.TypeFor[refinement]().Fields() {
 		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && !strings.Contains(rows("refinements"), "`"+name+"`") {
-			t.Errorf("add %s to the row for refinements in docs/interface.md", name)
+			t.Errorf("add %s to the row for refinements in docs/interface-json.md", name)
 		}
 	}
 }
