@@ -7,7 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
-// Default is a default or element_default argument.
+// Default is a default or element_default argument, or the default of an at block.
 type Default struct {
 	// Expr is nil for the default of a top-level variable block.
 	Expr hcl.Expression
@@ -77,7 +77,7 @@ func (b *Inherits) YieldSuper() {
 		return isAttribute
 	}
 	for _, r := range b.RefinedVariables {
-		for _, d := range []*Default{r.Default, r.ElementDefault} {
+		for _, d := range r.Defaults() {
 			if d.UsesSuper() && slices.ContainsFunc(d.Expr.Variables(), namesResource) {
 				d.Super = nil
 			}

@@ -22,6 +22,9 @@ type Refinement struct {
 	ElementDefault *Default
 	Type           *Type
 
+	// Ats are the at blocks, in the order in which their defaults are laid.
+	Ats []At
+
 	Merge, Required, Nullable Constant[bool]
 
 	// Validations are the validation blocks, whose mistakes OpenTofu reports. Rules
@@ -40,11 +43,25 @@ func (r *Refinement) RefusesNull() bool {
 	return r.Nullable.IsSet() && !r.Nullable.Value
 }
 
+// Defaults returns those that the block states: default, element_default, and that of each at block.
+func (r *Refinement) Defaults() []*Default {
+	var defaults []*Default
+	for _, d := range []*Default{r.Default, r.ElementDefault} {
+		if d != nil {
+			defaults = append(defaults, d)
+		}
+	}
+	for _, at := range r.Ats {
+		defaults = append(defaults, at.Default)
+	}
+	return defaults
+}
+
 // Computed returns the expressions that are evaluated in the wrapper's scope.
 // They do not list super among their references.
 func (r *Refinement) Computed() []hcl.Expression {
 	var exprs []hcl.Expression
-	for _, d := range []*Default{r.Default, r.ElementDefault} {
+	for _, d := range r.Defaults() {
 		if d.IsComputed() {
 			exprs = append(exprs, d.WithSuper(cty.DynamicVal))
 		}
@@ -88,7 +105,7 @@ var refinementSchema = &hcl.BodySchema{
 		{Name: "default"}, {Name: "merge"}, {Name: "element_default"},
 		{Name: "required"}, {Name: "nullable"}, {Name: "type"},
 	}, outputRefinementSchema.Attributes...),
-	Blocks: []hcl.BlockHeaderSchema{{Type: "validation"}},
+	Blocks: []hcl.BlockHeaderSchema{{Type: "validation"}, {Type: "at", LabelNames: []string{"path"}}},
 }
 
 var ruleSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "condition"}, {Name: "error_message"}}}
@@ -104,6 +121,8 @@ func decodeRefinement(block *hcl.Block) (*Refinement, hcl.Diagnostics) {
 	content, diags := r.decode(block, refinementSchema)
 	attrs := content.Attributes
 	r.Default, r.ElementDefault = decodeDefault(attrs["default"]), decodeDefault(attrs["element_default"])
+	ats, atDiags := decodeAts(content.Blocks.OfType("at"))
+	r.Ats, diags = ats, diags.Extend(atDiags)
 	for _, expr := range r.Computed() {
 		diags = diags.Extend(refuseInstanceReferences(expr))
 	}
@@ -118,7 +137,7 @@ func decodeRefinement(block *hcl.Block) (*Refinement, hcl.Diagnostics) {
 		diags = diags.Append(report.Error(r.Required.Range, "Required variable has a default", fmt.Sprintf(
 			"This makes callers give a value, and the default at %s lets them omit it. Remove one of the two.", report.Place(r.Default.Expr.Range()))))
 	}
-	r.Validations = content.Blocks
+	r.Validations = content.Blocks.OfType("validation")
 	for _, validation := range r.Validations {
 		if rule, _, _ := validation.Body.PartialContent(ruleSchema); len(rule.Attributes) == len(ruleSchema.Attributes) {
 			r.Rules = append(r.Rules, Rule{rule.Attributes["condition"].Expr, rule.Attributes["error_message"].Expr, validation.DefRange})

@@ -30,6 +30,7 @@ var refinements = map[string]struct {
 }{
 	"default":         {`default = { a = 1 }`, true, true, untyped},
 	"element_default": {`element_default = 1`, true, true, untyped},
+	"at":              {`at "a.*" { default = 1 }`, true, true, untyped},
 	"merge":           {`merge = true`, true, false, untyped},
 	"required":        {`required = true`, true, false, untyped},
 	"nullable":        {`nullable = false`, true, false, untyped},

@@ -151,7 +151,7 @@ func (w *wrapper) compareVariable(c *copied) string {
 // differently from a copy. A copy hands down a whole value, with its own default in it.
 func showsThrough(step steps.Step) bool {
 	switch step.Kind {
-	case steps.Merge, steps.ElementDefault:
+	case steps.Merge, steps.ElementDefault, steps.At:
 		return true
 	case steps.Default:
 		return step.Default.IsComputed()

@@ -47,7 +47,7 @@ func (w *wrapper) rulesOnTheSameValue(base *inherit.Variable) map[string]bool {
 			if (step.Layer == base.Layer() || readsOnlyItself(step)) && alwaysReached(w.call.Callee, base, step.Layer) {
 				keys[w.ruleKey(step.Rule, step.Layer.Name)] = true
 			}
-		case steps.Merge, steps.NotNull, steps.Required, steps.ElementDefault, steps.Default, steps.Narrow:
+		case steps.Merge, steps.NotNull, steps.Required, steps.ElementDefault, steps.Default, steps.At, steps.Narrow:
 		}
 	}
 	return keys

@@ -147,6 +147,12 @@ func (d *describer) refinement(v *inherit.Variable, secret bool) refinement {
 	if r.ElementDefault != nil {
 		described.ElementDefaultSource = sourceText(r.ElementDefault.Expr, secret, d.files)
 	}
+	if len(r.Ats) > 0 {
+		described.AtSources = map[string]string{}
+	}
+	for _, at := range r.Ats {
+		described.AtSources[at.Path.String()] = sourceText(at.Default.Expr, secret, d.files)
+	}
 	if r.Type != nil {
 		described.Type = typeText(r.Type.Constraint, r.Type.Defaults, secret)
 	}

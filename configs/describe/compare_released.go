@@ -2,6 +2,8 @@ package describe
 
 import (
 	"strconv"
+
+	"nigari/internal/sorted"
 )
 
 // refinements compares the nested blocks, which are all that format 1.0 has in place of steps.
@@ -27,6 +29,10 @@ func (v *variable) refinementEffects() []effect {
 		}
 		if r.Merge && r.DefaultSource != "" && !compared {
 			found = append(found, step{Source: r.DefaultSource}.effect("merged default"))
+		}
+		for _, path := range sorted.Keys(r.AtSources) {
+			at := step{Path: path, Source: r.AtSources[path]}
+			found = append(found, at.effect(at.atLabel()))
 		}
 		compared = compared && r.DefaultSource == ""
 	}

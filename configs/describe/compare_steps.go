@@ -58,7 +58,7 @@ func (c *comparer) secretValues(was, is []step) {
 		var found []string
 		for _, s := range all {
 			if s.secret != "" && s.Role != unused && s.Kind != ruleStep {
-				found = append(found, s.secret)
+				found = append(found, s.Path+s.secret)
 			}
 		}
 		return slices.Compact(slices.Sorted(slices.Values(found)))
@@ -83,6 +83,9 @@ func valueEffects(all []step, withOmitted bool) []effect {
 		label := map[stepKind]string{mergeStep: "merge", elementDefaultStep: "element default", transformStep: transformLabel}[s.Kind]
 		if s.Kind == defaultStep && (withOmitted || s.Role != "") {
 			label = map[role]string{"": "merged default", merged: "merged default", super: "super", ifNull: "default for null"}[s.Role]
+		}
+		if s.Kind == atStep {
+			label = s.atLabel()
 		}
 		if label != "" && !s.onlyHandsOn() {
 			found = append(found, s.effect(label))
@@ -187,7 +190,7 @@ func localsIn(all []step) map[string]readLocal {
 		if s.Role == unused || len(s.Locals)+len(s.Through) == 0 {
 			continue
 		}
-		reader := s.effect(string(s.Kind))
+		reader := s.effect(string(s.Kind) + s.Path)
 		for i, l := range slices.Concat(s.Locals, s.Through) {
 			label := l.Name
 			if i >= len(s.Locals) && s.Kind != ruleStep {

@@ -119,6 +119,9 @@ type refinement struct {
 	Type                 string `json:"type,omitempty"`
 	Name                 string `json:"name,omitempty"`
 
+	// AtSources holds the source text of each at block's default, by its path.
+	AtSources map[string]string `json:"at_sources,omitempty"`
+
 	// baseName is what the layer below calls the variable.
 	baseName string
 }

@@ -88,7 +88,7 @@ func (r refinement) notes() []note {
 		stated bool
 	}{
 		{"default", r.DefaultSource != ""}, {"merge", r.Merge}, {"element default", r.ElementDefaultSource != ""}, {"validation", r.Validations > 0},
-		{"required", r.Required}, {"nullable", r.NotNull}, {"type", r.Type != ""}, {"name", r.Name != ""},
+		{"at", len(r.AtSources) > 0}, {"required", r.Required}, {"nullable", r.NotNull}, {"type", r.Type != ""}, {"name", r.Name != ""},
 	} {
 		if setting.stated {
 			does = append(does, setting.name)
@@ -123,6 +123,9 @@ func stepNotes(all []step, omittedLabel string) []note {
 		label := map[stepKind]string{elementDefaultStep: "elements over", transformStep: "transformed to", ruleStep: "rule"}[s.Kind]
 		if s.Kind == defaultStep {
 			label = map[role]string{"": omittedLabel, merged: "merged over", super: "super", ifNull: "if null"}[s.Role]
+		}
+		if s.Kind == atStep {
+			label = s.atLabel()
 		}
 		if s.Kind == transformStep && s.Call != "" {
 			label = s.Call + " gets"

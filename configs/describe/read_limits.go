@@ -69,6 +69,9 @@ func (in *Interface) expressions() []string {
 		texts = append(texts, v.Type, v.DefaultSource)
 		for _, r := range v.Refinements {
 			texts = append(texts, r.DefaultSource, r.ElementDefaultSource)
+			for _, text := range r.AtSources {
+				texts = append(texts, text)
+			}
 		}
 	}
 	for _, w := range in.allWithheld() {

@@ -49,7 +49,7 @@ func (a *arrival) pass(s steps.Step) role {
 		a.droppedNull, a.null = a.droppedNull || a.null, false
 	case steps.Transform:
 		a.transformed, a.null = true, true
-	case steps.ElementDefault, steps.Narrow, steps.Rule:
+	case steps.ElementDefault, steps.At, steps.Narrow, steps.Rule:
 	case steps.Default:
 		replacesNull := a.merging || s.DropsNull()
 		var r role

@@ -26,6 +26,9 @@ type step struct {
 	// Call is set if the step hands the variable to a call that it is not inherited through.
 	Call string `json:"call,omitempty"`
 
+	// Path is that of an at block.
+	Path string `json:"path,omitempty"`
+
 	Source string `json:"source,omitempty"`
 
 	// Type is that of a declaration, unless it is "any" or the type that the name is listed with.
@@ -52,6 +55,7 @@ const (
 	requiredStep       stepKind = "required"
 	elementDefaultStep stepKind = "element_default"
 	defaultStep        stepKind = "default"
+	atStep             stepKind = "at"
 	typeStep           stepKind = "type"
 	ruleStep           stepKind = "rule"
 	transformStep      stepKind = "transform"
@@ -169,6 +173,10 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 		plain.Kind, plain.Source, plain.secret = typeStep, typeText(v.Type, v.TypeDefaults, p.secret), hiddenDefaults(v, p.secret)
 	case steps.ElementDefault:
 		return d.expression(p, elementDefaultStep, v.Name, s.Default.Expr)
+	case steps.At:
+		described := d.expression(p, atStep, v.Name, s.Default.Expr)
+		described.Path = s.Path.String()
+		return described
 	case steps.Transform:
 		return d.expression(p, transformStep, v.Base.Name, s.Expr)
 	case steps.Rule:
@@ -186,6 +194,11 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 		}
 	}
 	return plain
+}
+
+// atLabel is what people read for the step of an at block.
+func (s step) atLabel() string {
+	return "default at " + literal.Quote(s.Path)
 }
 
 // expression describes a step that gives or changes the value.

@@ -93,6 +93,8 @@ func (s step) lines() []traceLine {
 		n = note{"nullable", "false", true}
 	case elementDefaultStep:
 		n.label = "element default"
+	case atStep:
+		n.label = s.atLabel()
 	case defaultStep:
 		n.label += map[role]string{merged: ", merged under", super: ", read as super", ifNull: ", for null", unused: ", never used"}[s.Role]
 	case notSetStep:

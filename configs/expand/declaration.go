@@ -98,10 +98,11 @@ func (v *variable) declare() {
 	}
 
 	usesUnset := own == nil && lower.usesUnset()
+	atsTouchLowerDefault := own == nil && !lower.required() && !v.atsLeaveAlone(d.fallback)
 	switch {
 	case v.Required() || own == nil && lower.required():
 		d.fallback, d.nullable, usesUnset = cty.NilVal, d.nullable && v.Nullable && !dropsNull, false
-	case merges || own != nil && own.Default.IsComputed() || element != nil && !v.leavesAlone(element, d.fallback):
+	case merges || own != nil && own.Default.IsComputed() || element != nil && !v.leavesAlone(element, d.fallback) || atsTouchLowerDefault:
 		if dropsNull || own == nil && lower.takesNullAsUnset() {
 			d.fallback, d.nullIsUnset, usesUnset = term.Null.Constant, true, false
 		} else {

@@ -59,6 +59,8 @@ func (f *fold) run(list []steps.Step, in input) input {
 			if in.merging || !in.NotNull && (in.nullIsUnset || step.DropsNull()) {
 				return f.fromDefault(list[i:], in)
 			}
+		case steps.At:
+			in = f.layAt(step, in)
 		case steps.Required, steps.Narrow, steps.Rule, steps.Transform:
 			// The variable's block, its rules and the call's arguments do these.
 		}
@@ -80,7 +82,7 @@ func (f *fold) fromDefault(list []steps.Step, in input) input {
 		return f.pastHidden(rest, in)
 	}
 	goOn := func(in input) input {
-		in.hasElementDefaults = in.hasElementDefaults || in.IsNull() && step.Default.IsJustSuper()
+		in.hasElementDefaults = in.hasElementDefaults || in.IsNull() && step.HandsOnSuper()
 		in.Term, in.merging, in.nullIsUnset = f.lay(step, under, in), false, in.notNull
 		return f.run(rest, in)
 	}
@@ -193,7 +195,7 @@ func (f *fold) canTakeTogether(list []steps.Step, in input) bool {
 		switch step.Kind {
 		case steps.Merge:
 			merges, mayBeNull = true, false
-		case steps.ElementDefault:
+		case steps.ElementDefault, steps.At:
 			return false
 		case steps.Default:
 			if !step.Layer.Type.Equals(first.Layer.Type) || step.Default.IsComputed() && !f.sees(step) {

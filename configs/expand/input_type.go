@@ -2,6 +2,7 @@ package expand
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
 	"github.com/zclconf/go-cty/cty"
@@ -15,6 +16,21 @@ import (
 type underlay struct {
 	term.Shape
 	certain bool // it is laid there whenever the caller gives an object at that place
+
+	// path is not empty if it is laid further inside, and holds the steps from here to there.
+	path lang.Path
+}
+
+// inside returns those of unders that are laid at or inside one part of a value, as seen from that part.
+func inside(unders []underlay, key string) []underlay {
+	var found []underlay
+	for _, under := range unders {
+		if len(under.path) > 0 && lang.StepMatches(under.path[0], key) {
+			under.path = under.path[1:]
+			found = append(found, under)
+		}
+	}
+	return found
 }
 
 // inputType returns the type for the variable's block, and whether that is the
@@ -37,20 +53,22 @@ func (v *variable) inputType() (cty.Type, *typeexpr.Defaults, bool) {
 			narrowed = true
 		case steps.Transform:
 			transformed = transformed || !narrowed
-		case steps.ElementDefault, steps.Default:
+		case steps.ElementDefault, steps.Default, steps.At:
 			if step.Kind == steps.Default && !merging {
 				continue
 			}
 			// A layer that converts does so without the computed defaults below it.
-			under := underlay{v.shapeOf(step), !narrowed || !step.Default.IsComputed()}
+			under := underlay{v.shapeOf(step), !narrowed || !step.Default.IsComputed(), step.Path}
 			partial = partial || transformed && step.Default.IsComputed()
 			if step.Kind == steps.ElementDefault {
 				elements = append(elements, under)
+			} else if step.Kind == steps.At {
+				whole = append(whole, under)
 			} else {
 				under.certain, merging = under.certain && certain, false
 				whole = append(whole, under)
 			}
-			if !under.Flat && !step.Layer.Type.Equals(v.Type) {
+			if (!under.Flat || step.Kind == steps.At) && !step.Layer.Type.Equals(v.Type) {
 				return cty.DynamicPseudoType, nil, false // It merges by the rules of a wider type.
 			}
 		case steps.NotNull, steps.Required, steps.Rule:
@@ -75,7 +93,7 @@ type loosener struct {
 
 // loosen returns the type for one place in a value. unders lie under the value there, and elements under each of its elements.
 func (l *loosener) loosen(ty cty.Type, defaults *typeexpr.Defaults, unders, elements []underlay) (cty.Type, *typeexpr.Defaults) {
-	unders = slices.DeleteFunc(unders, func(u underlay) bool { return u.Flat || !lang.CanOverlay(ty) })
+	unders = slices.DeleteFunc(unders, func(u underlay) bool { return len(u.path) == 0 && (u.Flat || !lang.CanOverlay(ty)) })
 	if len(unders)+len(elements) == 0 {
 		return ty, defaults
 	}
@@ -89,8 +107,15 @@ func (l *loosener) loosen(ty cty.Type, defaults *typeexpr.Defaults, unders, elem
 	if ty.IsObjectType() {
 		return l.loosenObject(ty, defaults, unders)
 	}
+	if ty.IsTupleType() {
+		return l.loosenTuple(ty, defaults, unders)
+	}
 
 	for _, under := range unders {
+		if len(under.path) > 0 {
+			elements = append(elements, underlay{under.Shape, under.certain && under.path[0] == lang.Every, under.path[1:]})
+			continue
+		}
 		if under.Attributes == nil {
 			elements = append(elements, underlay{})
 		}
@@ -123,21 +148,37 @@ func (l *loosener) giveUp() (cty.Type, *typeexpr.Defaults) {
 	return cty.DynamicPseudoType, nil
 }
 
+func (l *loosener) loosenTuple(ty cty.Type, defaults *typeexpr.Defaults, unders []underlay) (cty.Type, *typeexpr.Defaults) {
+	kept := &typeexpr.Defaults{Children: map[string]*typeexpr.Defaults{}}
+	items := slices.Clone(ty.TupleElementTypes())
+	for i := range items {
+		var child *typeexpr.Defaults
+		index := strconv.Itoa(i)
+		if items[i], child = l.loosen(items[i], defaults.Children[index], inside(unders, index), nil); child != nil {
+			kept.Children[index] = child
+		}
+	}
+	kept.Type = cty.Tuple(items)
+	return kept.Type, kept
+}
+
 func (l *loosener) loosenObject(ty cty.Type, defaults *typeexpr.Defaults, unders []underlay) (cty.Type, *typeexpr.Defaults) {
 	kept := &typeexpr.Defaults{DefaultValues: map[string]cty.Value{}, Children: map[string]*typeexpr.Defaults{}}
 	attrs := map[string]cty.Type{}
 	var optional []string
 	for name, attrTy := range ty.AttributeTypes() {
-		var here []underlay
+		here := inside(unders, name)
 		for _, under := range unders {
 			shape, stated := under.Attributes[name]
-			if under.Attributes == nil || stated && (!shape.IsNull() || !ty.AttributeOptional(name)) {
-				here = append(here, underlay{shape, under.certain && stated})
+			if len(under.path) == 0 && (under.Attributes == nil || stated && (!shape.IsNull() || !ty.AttributeOptional(name))) {
+				here = append(here, underlay{Shape: shape, certain: under.certain && stated})
 			}
 		}
-		supplied := slices.ContainsFunc(here, func(u underlay) bool { return u.certain })
+		// A path that only passes through the attribute supplies nothing for it, and must not see its optional() default.
+		mayBeSupplied := slices.ContainsFunc(here, func(u underlay) bool { return len(u.path) == 0 })
+		supplied := slices.ContainsFunc(here, func(u underlay) bool { return len(u.path) == 0 && u.certain })
 		switch fallback, has := defaults.DefaultValues[name]; {
-		case !ty.AttributeOptional(name) && len(here) > 0 && !supplied:
+		case !ty.AttributeOptional(name) && mayBeSupplied && !supplied:
 			return l.giveUp() // Once converted, an attribute that is missing looks like a null that was given.
 		case !ty.AttributeOptional(name):
 			l.changed = l.changed || supplied

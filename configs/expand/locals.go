@@ -31,6 +31,7 @@ func (v *variable) local(role, text string) string {
 		"effective": name + " as this module reads it: with all its defaults, and with its type.",
 		"default":   "The computed default of " + name + ".",
 		"element":   "The computed default for each element of " + name + ".",
+		"at":        "The computed default for some places inside " + name + ".",
 		term.Merged: name + " merged over its default, or null if it is not given.",
 		term.Under:  "The default that " + name + " is merged over, in a form that each of its parts can be read from.",
 		term.Given:  "What is given for " + name + ", in a form that each of its parts can be read from.",

@@ -21,7 +21,7 @@ func (v *variable) shapeOf(step steps.Step) term.Shape {
 		return term.ShapeOf(step.Default.Constant)
 	}
 	owner := v.down(v.depthOf(step))
-	shape := owner.u.shape(owner.u.expression(owner.layer.Find(step.Kind).Default.Expr))
+	shape := owner.u.shape(owner.u.expression(owner.ownStep(v.keyOf(step)).Default.Expr))
 	shape.Constant = cty.NilVal // It stays an expression, even if it only names a constant.
 	return shape
 }

@@ -18,7 +18,8 @@ import (
 // for every call of a module.
 type revealKey struct {
 	depth int        // how many layers further down it is
-	kind  steps.Kind // Default or ElementDefault
+	kind  steps.Kind // Default, ElementDefault or At
+	path  string     // of an At step
 
 	// withLower is true for the default together with those below it, as in [fold.canTakeTogether].
 	withLower bool
@@ -37,7 +38,17 @@ const maxRevealed = 10
 func (v *variable) depthOf(step steps.Step) int { return len(v.layer.CallsTo(step.Layer)) }
 
 func (v *variable) keyOf(step steps.Step) revealKey {
-	return revealKey{depth: v.depthOf(step), kind: step.Kind}
+	return revealKey{depth: v.depthOf(step), kind: step.Kind, path: step.Path.String()}
+}
+
+// ownStep returns the step of this layer that a key names.
+func (v *variable) ownStep(key revealKey) steps.Step {
+	if key.kind != steps.At {
+		return *v.layer.Find(key.kind)
+	}
+	ats := v.layer.Ats()
+	i, _ := slices.BinarySearchFunc(ats, strings.Split(key.path, "."), func(at steps.Step, path []string) int { return at.Path.Compare(path) })
+	return ats[i]
 }
 
 // down returns the variable in the wrapper that is depth layers below.
@@ -81,8 +92,13 @@ func (v *variable) askToReveal(key revealKey) {
 	if key.depth--; lower.revealedIn(key) != "" || v.u.e.diags.HasErrors() {
 		return
 	}
-	oneByOne := slices.DeleteFunc(slices.Clone(lower.revealed), func(r revealed) bool { return r.withLower })
-	if !key.withLower && len(oneByOne) == maxRevealed {
+	oneByOne := map[revealKey]bool{{depth: key.depth, kind: key.kind}: true} // The at blocks of one layer count as one.
+	for _, r := range lower.revealed {
+		if !r.withLower {
+			oneByOne[revealKey{depth: r.depth, kind: r.kind}] = true
+		}
+	}
+	if !key.withLower && len(oneByOne) > maxRevealed {
 		v.u.e.refuse(v.Refinement.DeclRange, "Too many layers of super",
 			"In plain HCL this layer would have to work out %q from the computed defaults of more than %d layers below it, "+
 				"and so would each layer above. That is the limit.\n\n"+
@@ -92,6 +108,8 @@ func (v *variable) askToReveal(key revealKey) {
 	hint := lower.Name + "_default"
 	if key.kind == steps.ElementDefault {
 		hint = lower.Name + "_element_default"
+	} else if key.kind == steps.At {
+		hint = lower.Name + "_default_at"
 	}
 	lower.revealed = append(lower.revealed, revealed{key, lower.u.claim("output", hint)})
 	if key.depth > 0 {
@@ -116,7 +134,7 @@ func (v *variable) writeRevealed() {
 			name: r.output, value: v.revealedList(r.revealKey), extra: true,
 			description: "For a wrapper of this module: a default of " + v.Name + ", in a list of one.",
 		}
-		o.more.flags(false, v.Ephemeral && v.down(r.depth).mayBeEphemeral(r.kind), "")
+		o.more.flags(false, v.Ephemeral && v.down(r.depth).mayBeEphemeral(r.revealKey), "")
 		v.u.outputs = append(v.u.outputs, o)
 	}
 }
@@ -131,15 +149,15 @@ func (v *variable) revealedList(key revealKey) string {
 		if key.withLower {
 			return f.run(v.layer.Steps, notSet).Term
 		}
-		return f.own(*v.layer.Find(key.kind))
+		return f.own(v.ownStep(key))
 	})
 	return term.Succeeds(value.Text) + " ? [" + value.Text + "] : null"
 }
 
 // mayBeEphemeral reports whether one of this layer's defaults may read an ephemeral value.
 // Terraform refuses an ephemeral output whose value is not, so that gets a warning.
-func (v *variable) mayBeEphemeral(kind steps.Kind) bool {
-	step := v.layer.Find(kind)
+func (v *variable) mayBeEphemeral(key revealKey) bool {
+	step := v.ownStep(key)
 	if !v.u.readsEphemeral(step.Default.Expr, "module", "super") {
 		return false
 	}

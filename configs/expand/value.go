@@ -18,7 +18,7 @@ func (v *variable) given() term.Term {
 // var.name. What the other steps do is said by the variable's block, or by the call.
 func needsExpression(step steps.Step) bool {
 	switch step.Kind {
-	case steps.Merge, steps.NotNull, steps.ElementDefault, steps.Default:
+	case steps.Merge, steps.NotNull, steps.ElementDefault, steps.Default, steps.At:
 		return true
 	case steps.Required, steps.Narrow, steps.Rule, steps.Transform:
 	}
@@ -110,7 +110,7 @@ func (v *variable) afterOwnSteps(finish func(*fold, input) term.Term) (term.Term
 // checkDepth reports the merges that plain HCL cannot follow to their end.
 func (v *variable) checkDepth() {
 	at := v.Call.DeclRange
-	if step := firstOf(v.layer.Steps, steps.Merge, steps.ElementDefault); step != nil {
+	if step := firstOf(v.layer.Steps, steps.Merge, steps.ElementDefault, steps.At); step != nil {
 		at = step.Range
 	}
 	switch {
@@ -152,6 +152,9 @@ func (v *variable) ownDefaultAsWritten(step steps.Step) term.Term {
 	if step.Kind == steps.Default && v.layer.Find(steps.Merge) != nil {
 		return v.ownDefault(step) // Every value needs it.
 	}
+	if step.Kind == steps.At {
+		return v.ownAtDefault(step)
+	}
 	return term.Expression(v.computed(step), v.shapeOf(step))
 }
 
@@ -163,6 +166,8 @@ func (v *variable) ownDefault(step steps.Step) term.Term {
 		return term.Fallible(text, shape)
 	}
 	switch {
+	case step.Kind == steps.At:
+		return v.ownAtDefault(step)
 	case step.Kind == steps.ElementDefault && v.declared.usesUnset():
 		text = term.Holds(v.given().Text+" == null || "+v.given().Text+" == "+term.Literal(unset)) + " ? null : " + text
 		fallthrough

@@ -133,7 +133,7 @@ func (v *variable) handsDownMerge(merging bool) bool {
 func (v *variable) nextToMerge() *steps.Step {
 	for i, step := range v.layer.Below.Steps {
 		switch step.Kind {
-		case steps.Merge, steps.ElementDefault, steps.Default, steps.Narrow, steps.Transform:
+		case steps.Merge, steps.ElementDefault, steps.Default, steps.At, steps.Narrow, steps.Transform:
 			return &v.layer.Below.Steps[i]
 		case steps.NotNull, steps.Required, steps.Rule:
 		}
@@ -165,7 +165,7 @@ func (v *variable) skipsElementDefaultsWhen() string {
 // takesSuperWhen returns the condition under which default = super supplies the value. It is "" unless
 // the layer has that default, and there are element defaults below for it to skip.
 func (v *variable) takesSuperWhen() string {
-	if own := v.layer.Find(steps.Default); own == nil || !own.Default.IsJustSuper() || firstOf(v.layer.Below.Steps, steps.ElementDefault) == nil {
+	if own := v.layer.Find(steps.Default); own == nil || !own.HandsOnSuper() || !v.hasElementDefaultsBelow() {
 		return ""
 	}
 	return term.Holds(v.given().Text + " == null")
@@ -174,7 +174,12 @@ func (v *variable) takesSuperWhen() string {
 // tellsBelowToSkip reports whether the wrapper below has to be told that a value is to skip its element defaults.
 func (v *variable) tellsBelowToSkip() bool {
 	resets := v.layer.Find(steps.Transform) != nil || v.layer.Find(steps.Narrow) != nil && v.layer.Blind() != nil
-	return !resets && firstOf(v.layer.Below.Steps, steps.ElementDefault) != nil
+	return !resets && v.hasElementDefaultsBelow()
+}
+
+// hasElementDefaultsBelow reports whether a layer below has an element default or an at block. A value skips both or neither.
+func (v *variable) hasElementDefaultsBelow() bool {
+	return firstOf(v.layer.Below.Steps, steps.ElementDefault, steps.At) != nil
 }
 
 // firstOf returns the first step of one of the kinds, or nil.

@@ -88,7 +88,7 @@ func (v *Variable) tighten() hcl.Diagnostics {
 	return diags
 }
 
-// checkShape refuses merge and element_default on a type that has no use for them.
+// checkShape refuses merge, element_default and at on a type that has no use for them.
 func (v *Variable) checkShape() hcl.Diagnostics {
 	r := v.Refinement
 	var diags hcl.Diagnostics
@@ -105,6 +105,12 @@ func (v *Variable) checkShape() hcl.Diagnostics {
 		diags = diags.Append(report.Error(r.ElementDefault.Expr.Range(), "Variable has no elements", fmt.Sprintf(
 			"element_default is for maps, lists and sets, and the type of %q, declared at %s, is %s. Use default instead.",
 			v.Base.Name, report.Place(v.DeclRange), v.Type.FriendlyNameForConstraint())))
+	}
+	for _, at := range r.Ats {
+		if _, err := at.Path.TypesIn(v.Type); err != nil {
+			diags = diags.Append(report.Error(at.PathRange, "Type has no such path", fmt.Sprintf(
+				"The path %q leads nowhere in the type of %q, declared at %s.\n\n%s", at.Path, v.Base.Name, report.Place(v.DeclRange), err)))
+		}
 	}
 	return diags
 }

@@ -74,6 +74,9 @@ func (v *Variable) stack() {
 	if d := r.Default; d != nil && !v.acceptsNullFromBelow() {
 		own = append(own, steps.Step{Kind: steps.Default, Range: d.Expr.Range(), Default: d})
 	}
+	for _, at := range r.Ats {
+		own = append(own, steps.Step{Kind: steps.At, Range: at.Default.Expr.Range(), Default: at.Default, Path: at.Path})
+	}
 	if r.Type != nil {
 		own = append(own, steps.Step{Kind: steps.Narrow, Range: r.Type.Expr.Range(), Expr: r.Type.Expr})
 	}

@@ -152,10 +152,8 @@ func (m *Module) valuesOf(v *Variable) []hcl.Expression {
 		}
 		return exprs
 	}
-	for _, d := range []*block.Default{v.Refinement.Default, v.Refinement.ElementDefault} {
-		if d != nil {
-			exprs = append(exprs, d.Expr)
-		}
+	for _, d := range v.Refinement.Defaults() {
+		exprs = append(exprs, d.Expr)
 	}
 	if argument := v.Call.Arguments[v.Base.Name]; argument != nil {
 		exprs = append(exprs, argument.Expr)

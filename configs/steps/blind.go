@@ -59,7 +59,7 @@ func (l *Layer) laidUnder() map[*block.Default]bool {
 		switch step.Kind {
 		case Merge:
 			merging = true
-		case ElementDefault:
+		case ElementDefault, At:
 			found[step.Default] = true
 		case Default:
 			found[step.Default], merging = merging, false

@@ -50,7 +50,7 @@ func (s Step) checkUnneeded(scope Scope) hcl.Diagnostics {
 	}
 	if !diags.HasErrors() && s.Kind == Default && s.Layer.Find(Merge) == nil && !val.IsNull() {
 		f := newFold(s.Layer, nil)
-		if _, err := f.effectiveValue(Input{Value: val}); err != nil {
+		if _, err := f.effectiveValue(f.run(s.Layer.Ats(), Input{Value: val})); err != nil {
 			diags = diags.Append(s.Unfit(err))
 		}
 	}
@@ -67,12 +67,10 @@ func (s Step) checkComputed(val cty.Value, marks Marks) hcl.Diagnostics {
 
 // check refuses a default that does not fit the type, even if attributes are added to it.
 func (s Step) check(val cty.Value) hcl.Diagnostics {
-	ty := s.Layer.Type
-	if s.Kind == ElementDefault {
-		ty, _ = lang.HasElements(ty)
-	}
-	if problems := lang.CheckPartial(ty, s.Layer.withheldFromErrors(val)); len(problems) > 0 {
-		return hcl.Diagnostics{s.Invalid(strings.Join(problems, "\n"))}
+	for _, ty := range s.placeTypes() {
+		if problems := lang.CheckPartial(ty, s.Layer.withheldFromErrors(val)); len(problems) > 0 {
+			return hcl.Diagnostics{s.Invalid(strings.Join(problems, "\n"))}
+		}
 	}
 	return nil
 }
@@ -84,10 +82,13 @@ func (s Step) Unfit(err error) *hcl.Diagnostic {
 
 // Invalid is the error for a step's default that has a problem, given as sentences.
 func (s Step) Invalid(problem string) *hcl.Diagnostic {
-	l := s.Layer
+	l, subject := s.Layer, s.Kind.Argument()+" does not suit"
+	if s.Kind == At {
+		subject = fmt.Sprintf("default does not suit the place %q in", s.Path)
+	}
 	return report.Error(s.Range, "Invalid default value for variable", fmt.Sprintf(
-		"This %s does not suit the variable %q, declared at %s%s. Change it to match that declaration.\n\n%s",
-		s.Kind.Argument(), l.Below.Name, report.Place(l.DeclRange), l.byWrapper(" with the type at %s", Narrow), problem))
+		"This %s the variable %q, declared at %s%s. Change it to match that declaration.\n\n%s",
+		subject, l.Below.Name, report.Place(l.DeclRange), l.byWrapper(" with the type at %s", Narrow), problem))
 }
 
 // secretMark stands in for the mark that a secret variable's value gets when it is read.

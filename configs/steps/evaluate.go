@@ -102,7 +102,7 @@ func (f *fold) effectiveValue(handed Input) (cty.Value, error) {
 		return cty.NilVal, errUnset
 	case in.Value.IsNull() && !l.Nullable && !f.hidden:
 		return cty.NilVal, errNull
-	case f.hidden && l.Find(Narrow) == nil:
+	case f.lacksOwn || f.hidden && l.Find(Narrow) == nil:
 		// What is hidden may supply the attributes that the value lacks.
 		return l.convert(in.Value, lang.Partial(l.Type))
 	}

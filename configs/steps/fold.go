@@ -11,9 +11,10 @@ import (
 type fold struct {
 	view
 
-	hidden  bool // The result lacks a computed default that is hidden from the layer.
-	missing bool // A Required step found no value.
-	diags   hcl.Diagnostics
+	hidden   bool // The result lacks a computed default that is hidden from the layer.
+	lacksOwn bool // It lacks the computed default of one of the layer's own at blocks, for want of a scope.
+	missing  bool // A Required step found no value.
+	diags    hcl.Diagnostics
 }
 
 // newFold returns a fold for a layer. With no scope, every computed default is hidden.
@@ -39,6 +40,8 @@ func (f *fold) run(steps []Step, in Input) Input {
 				return Input{Value: f.from.Null().WithSameMarks(in.Value), Origin: in.Origin}
 			}
 			in = f.layDefault(step, in)
+		case At:
+			in = f.layAt(step, in)
 		case Narrow, Rule, Transform:
 			// These need the finished var.name. See Layer.narrowed and Layer.Transformed.
 		}
@@ -72,7 +75,7 @@ func (f *fold) layDefault(step Step, in Input) Input {
 			Origin:  Origin{Range: step.Range, Secret: in.Origin.Secret},
 			notNull: in.notNull,
 
-			hasElementDefaults: step.Default.IsJustSuper(),
+			hasElementDefaults: step.HandsOnSuper(),
 		}
 	case in.merging:
 		if under := f.value(step); !lang.Covers(step.Layer.Type, under, in.Value) {

@@ -27,7 +27,7 @@ type Input struct {
 	// notNull is true from a NotNull step to the end of its layer.
 	notNull bool
 
-	// hasElementDefaults is true if the element defaults of the layers below are in
+	// hasElementDefaults is true if the element defaults and at blocks of the layers below are in
 	// the value already, and must not be laid under it again. That is so after
 	// default = super, and after a narrower type has converted the whole var.name.
 	hasElementDefaults bool

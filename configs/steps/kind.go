@@ -32,6 +32,9 @@ const (
 
 	// Transform hands down the result of the call's argument in place of the value.
 	Transform
+
+	// At is laid under each place that its path leads to, in a value that is given or that its own layer supplies.
+	At
 )
 
 // traits is what is true of every step of one kind.
@@ -60,6 +63,7 @@ var kinds = map[Kind]traits{
 	Narrow:         {argument: "type", decidesValue: true, dropsNull: never},
 	Rule:           {argument: "validation", dropsNull: never},
 	Transform:      {dropsNull: never},
+	At:             {argument: "at", decidesValue: true, needsCollection: true, dropsNull: never},
 }
 
 // Argument returns the name of the argument or block, in a nested variable block,

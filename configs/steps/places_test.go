@@ -26,14 +26,14 @@ var questions = []struct {
 	{
 		text: "Does a wrapper write it? Then it needs its turn among the steps, an error wherever it makes no sense " +
 			"(on some types, or beside a transforming argument), and a place in what tofu interface prints.",
-		yes:      []Kind{Merge, NotNull, Required, ElementDefault, Default, Narrow, Rule, Transform},
+		yes:      []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Narrow, Rule, Transform},
 		naming:   `inherit.Variable.stack`,
 		assuming: `inherit.Variable.checkShape describe.describer.refinement describe.refinement.notes`,
 	},
 	{
 		text: "Does it change what is handed down after the fold, so that the base gets something made from var.name?",
 		yes:  []Kind{Narrow, Transform},
-		no:   []Kind{Merge, NotNull, Required, ElementDefault, Default, Rule},
+		no:   []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Rule},
 		naming: `steps.Layer.narrowed steps.Layer.Transformed steps.Layer.Reported steps.Layer.BrokenRules
 			inherit.Module.lossyReads contents.printer.variable describe.isAddedTo describe.trial.give collapse.wrapper.contested
 			expand.variable.handed expand.variable.handDown expand.variable.arrivesAs expand.unit.checkStaticUses
@@ -43,41 +43,42 @@ var questions = []struct {
 	{
 		text: "Can it make a value differ from what the caller gave, or refuse one that is not given? Then its row in kind.go " +
 			"needs decidesValue. Transform is the exception, since these functions look at arguments themselves.",
-		yes:      []Kind{Merge, NotNull, Required, ElementDefault, Default, Narrow},
+		yes:      []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Narrow},
 		no:       []Kind{Rule, Transform},
 		assuming: `steps.Layer.IsRefined collapse.wrapper.seesTheSame`,
 	},
 	{
 		text: "Does it change the variable's type?",
 		yes:  []Kind{Narrow},
-		no:   []Kind{Merge, NotNull, Required, ElementDefault, Default, Rule, Transform},
+		no:   []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Rule, Transform},
 		naming: `steps.fold.effectiveValue steps.Layer.unsuitable steps.Step.Invalid contents.printer.declaration
 			expand.variable.declare expand.variable.read`,
 	},
 	{
 		text: "Does it supply a value or a part of one, or merge?",
-		yes:  []Kind{Merge, ElementDefault, Default},
+		yes:  []Kind{Merge, ElementDefault, Default, At},
 		no:   []Kind{NotNull, Required, Narrow, Rule, Transform},
-		naming: `steps.fold.layElements steps.Step.check steps.Step.checkUnneeded steps.Layer.keepSensitive steps.ifDroppedBelow
+		naming: `steps.fold.layElements steps.Step.checkUnneeded steps.Layer.keepSensitive steps.ifDroppedBelow
 			steps.Layer.CheckDefaultAgainstRules steps.Layer.NearestDefault steps.Layer.revealed steps.Layer.mergeTarget
 			steps.Layer.CheckSuper steps.Layer.SuperCycle inherit.Variable.Layer known.Instance.withDefaults contents.printer.variable
 			expand.fold.fromDefault expand.fold.layElements expand.isComputedDefault expand.variable.declare expand.variable.block
 			expand.describedDefault expand.variable.sourceText expand.variable.inputType expand.variable.checkDepth
 			expand.variable.askForSuper expand.variable.askToReveal expand.variable.super expand.variable.takesSuperWhen
 			expand.variable.ownDefault expand.variable.ownDefaultAsWritten expand.variable.handed
-			expand.variable.handsDownMerge expand.variable.leavesMergeToBelow expand.variable.tellsBelowToSkip`,
+			expand.variable.handsDownMerge expand.variable.leavesMergeToBelow expand.variable.hasElementDefaultsBelow
+			expand.variable.ownStep steps.Layer.Ats steps.Step.HandsOnSuper steps.Step.Invalid`,
 	},
 	{
 		text: "Does it refuse null, or a value that is not given?",
 		yes:  []Kind{NotNull, Required},
-		no:   []Kind{Merge, ElementDefault, Default, Narrow, Rule, Transform},
+		no:   []Kind{Merge, ElementDefault, Default, At, Narrow, Rule, Transform},
 		naming: `steps.Layer.unsuitable steps.Layer.RequiredBy steps.Layer.NearestDefault steps.Layer.CheckSuper
 			expand.unit.rules expand.variable.mayComputeNull expand.variable.askForSuper`,
 	},
 	{
 		text:   "Does it check var.name against a condition?",
 		yes:    []Kind{Rule},
-		no:     []Kind{Merge, NotNull, Required, ElementDefault, Default, Narrow, Transform},
+		no:     []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Narrow, Transform},
 		naming: `steps.Layer.BrokenRules inherit.appendRules describe.findReaders contents.recorder.variable`,
 	},
 }

@@ -29,6 +29,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/block"
+	"nigari/lang"
 )
 
 // Step is one thing that one layer does to a variable.
@@ -37,8 +38,11 @@ type Step struct {
 	Layer *Layer
 	Range hcl.Range // where the step is written
 
-	// Default is set for the kinds Default and ElementDefault.
+	// Default is set for the kinds Default, ElementDefault and At.
 	Default *block.Default
+
+	// Path is set for the kind At.
+	Path lang.Path
 
 	// Rule is set for the kind Rule.
 	Rule block.Rule
@@ -124,7 +128,7 @@ func (l *Layer) IsRefined() bool {
 	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Layer.Below != nil && step.Kind.DecidesValue() })
 }
 
-// TakesCollections reports whether a layer merges the value or its elements,
+// TakesCollections reports whether a layer merges the value or its parts,
 // which makes no sense for a string.
 func (l *Layer) TakesCollections() bool {
 	return slices.ContainsFunc(l.Steps, func(step Step) bool { return step.Kind.NeedsCollection() })

@@ -64,7 +64,7 @@ func computedIn(steps []Step, reachesBelow func(*block.Default) bool) iter.Seq[S
 				merging = true
 			case Required:
 				mayBeUnset = false
-			case ElementDefault:
+			case ElementDefault, At:
 				counts = true
 			case Default:
 				counts = mayBeUnset || merging
@@ -116,6 +116,13 @@ func (l *Layer) CheckSuper() hcl.Diagnostics {
 		return hcl.Diagnostics{report.Error(element.Default.Super.SourceRange(), "super is not available here", fmt.Sprintf(
 			"Only a default can read super. The element defaults of the layers below %s apply by themselves, after this one, so give only what this layer adds.", report.Place(l.Call.Range)))}
 	}
+	for _, at := range l.Ats() {
+		if at.Default.UsesSuper() {
+			return hcl.Diagnostics{report.Error(at.Default.Super.SourceRange(), "super is not available here",
+				"Only the default of the whole variable can read super. What the layers below give this place applies by itself, "+
+					"after this block, so give only what this layer adds.")}
+		}
+	}
 	own := l.Find(Default)
 	if own == nil || !own.Default.UsesSuper() {
 		return nil
@@ -129,7 +136,7 @@ func (l *Layer) CheckSuper() hcl.Diagnostics {
 	repeated := l.repeatedSteps()
 	for step := range computedIn(nearest.Layer.Steps, (*block.Default).UsesSuper) {
 		// An element default does not touch the default of its own block.
-		if step.isRepeated(repeated) && (step.Kind == Default || step.Layer != nearest.Layer) {
+		if step.isRepeated(repeated) && (step.Kind != ElementDefault || step.Layer != nearest.Layer) {
 			call := l.firstRepeated().Call
 			return hcl.Diagnostics{report.Error(subject, "super has no single value", fmt.Sprintf(
 				"The default at %s is computed in each instance of module.%s, which has count or for_each at %s. Write the default here without super, or repeat the call of this wrapper instead.",

@@ -166,6 +166,9 @@ func (p *printer) defaults(v *inherit.Variable) {
 			} else {
 				p.value(step.Default.Constant)
 			}
+		case steps.At:
+			p.write(step.Kind.Argument(), step.Path.String())
+			p.expr(toNative(step.Default.Expr))
 		case steps.Narrow, steps.Rule, steps.Transform: // These are recorded as a type, a guard and an argument.
 		}
 	}

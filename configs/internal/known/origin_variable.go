@@ -26,14 +26,41 @@ type sheet struct {
 
 	// elementsOf is set for an element_default. It lies under each element that those sheets have.
 	elementsOf []sheet
+
+	// at is set for an at block. It lies under each place that the path leads to in the sheets inside.
+	at     lang.Path
+	inside []sheet
+}
+
+// partAt is [sheet.part] for an at block.
+func (s sheet) partAt(path []string) (val cty.Value, inSheet []string, has bool) {
+	steps := len(s.at)
+	if len(path) < steps || !slices.EqualFunc(s.at, path[:steps], lang.StepMatches) {
+		return cty.NilVal, nil, false
+	}
+	if holder, _ := (pile{sheets: s.inside}).top(path[:steps-1], isGiven); holder == nil {
+		return cty.NilVal, nil, false
+	}
+	// A last step of * adds no element.
+	if element, _ := (pile{sheets: s.inside}).top(path[:steps], func(cty.Value) bool { return true }); element == nil && s.at[steps-1] == lang.Every {
+		return cty.NilVal, nil, false
+	}
+	val, has = partAt(s.Value.Value, path[steps:])
+	return val, path[steps:], has
 }
 
 // part returns what the sheet has at a path of the variable, and the path to that in the sheet.
 func (s sheet) part(path []string) (val cty.Value, inSheet []string, has bool) {
+	if s.at != nil {
+		return s.partAt(path)
+	}
 	if s.elementsOf != nil {
 		hasElement := func(above sheet) bool {
-			_, has := partAt(above.Value.Value, path[:1])
-			return has && above.elementsOf == nil
+			if above.elementsOf != nil {
+				return false
+			}
+			_, _, has := above.part(path[:1])
+			return has
 		}
 		if len(path) == 0 || !slices.ContainsFunc(s.elementsOf, hasElement) {
 			return cty.NilVal, nil, false
@@ -111,7 +138,7 @@ func (i *Instance) withDefaults(p pile, v *inherit.Variable, some []steps.Step) 
 			p.merging = true
 		case steps.ElementDefault:
 			if val := i.defaultOf(v, step); val != nil && given != nil {
-				waiting = []sheet{{val, p.sheets}}
+				waiting = []sheet{{Value: val, elementsOf: p.sheets}}
 			}
 			if n+1 < len(some) && some[n+1].Kind == steps.Default && some[n+1].Layer == step.Layer {
 				continue
@@ -121,6 +148,10 @@ func (i *Instance) withDefaults(p pile, v *inherit.Variable, some []steps.Step) 
 				p.sheets = append(slices.Clip(p.sheets), sheet{Value: val})
 			}
 			p.merging = false
+		case steps.At:
+			if val := i.defaultOf(v, step); val != nil && given != nil {
+				waiting = []sheet{{Value: val, at: step.Path, inside: p.sheets}}
+			}
 		case steps.Narrow:
 			p.types = append(slices.Clip(p.types), step.Expr)
 		case steps.NotNull, steps.Required, steps.Rule, steps.Transform:
@@ -164,8 +195,13 @@ func (i *Instance) defaultOf(v *inherit.Variable, step steps.Step) *Value {
 func (p pile) flattened(v *inherit.Variable, at hcl.Range) *Value {
 	val := v.Layer().Null()
 	for _, s := range slices.Backward(p.sheets) {
-		if s.elementsOf == nil {
+		if s.elementsOf == nil && s.at == nil {
 			val = lang.Overlay(v.Type, val, s.Value.Value)
+		}
+	}
+	for _, s := range p.sheets {
+		if s.at != nil {
+			val, _ = lang.OverlayAt(v.Type, s.at, s.Value.Value, val)
 		}
 	}
 	return &Value{Value: val, origin: func(path []string) Place {

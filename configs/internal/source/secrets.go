@@ -145,10 +145,8 @@ func (m *Module) valuesOf(v *inherit.Variable) []hcl.Expression {
 		}
 		return found
 	}
-	for _, d := range []*block.Default{v.Refinement.Default, v.Refinement.ElementDefault} {
-		if d != nil {
-			found = append(found, d.Expr)
-		}
+	for _, d := range v.Refinement.Defaults() {
+		found = append(found, d.Expr)
 	}
 	if v.Refinement.Type != nil {
 		found = append(found, optionalDefaults(v.Refinement.Type.Expr)...)

@@ -57,6 +57,10 @@ var examples = []Example{
 		Kind: steps.Transform, Argument: "x = upper(var.x)", BaseType: "string", BaseDefault: `"base"`,
 		Given: `"given"`, Evaluated: `"given" > "GIVEN"`, Expanded: "upper(",
 	},
+	{
+		Kind: steps.At, Nested: `at "*.a" { default = "under" }`, BaseType: "list(map(string))", BaseDefault: "[]",
+		Given: `[{ b = "given" }]`, Evaluated: `[{a="under",b="given"}] > [{a="under",b="given"}]`, Expanded: `"under"`,
+	},
 }
 
 // Examples returns an example of each kind of step, and fails the test if a kind has none.
