@@ -44,6 +44,11 @@ func withoutTwins(paths []string) []string {
 	return kept
 }
 
+// explainLeftoverTwins adds to the errors that come from reading a twin whose source is gone.
+func explainLeftoverTwins(dir string, diags hcl.Diagnostics) {
+	twin.ExplainLeftovers(dir, diags)
+}
+
 // CheckTwins warns of each module whose twins are out of date, among this one and those that it reaches by local paths.
 func (c *Config) CheckTwins() hcl.Diagnostics {
 	folders := map[string]bool{}
