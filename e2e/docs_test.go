@@ -12,7 +12,8 @@ import (
 var hclBlock = regexp.MustCompile("(?s)```hcl\n(.*?)```")
 
 // TestDocsQuoteTestedCode keeps the manual true: each HCL block in it is a
-// quotation from an example or a script, all of which run.
+// quotation from an example or a script, all of which run. The tutorial is
+// left out, because its own blocks are run.
 func TestDocsQuoteTestedCode(t *testing.T) {
 	var tested strings.Builder
 	pages := map[string]string{}
@@ -34,6 +35,7 @@ func TestDocsQuoteTestedCode(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
+	delete(pages, tutorialPage)
 	blocks := 0
 	for name, text := range pages {
 		for _, block := range hclBlock.FindAllStringSubmatch(text, -1) {
