@@ -25,17 +25,26 @@ const (
 	// VariableValidationCrossref lets validation rules read anything in their module.
 	VariableValidationCrossref Keyword = "variable_validation_crossref"
 
-	// TemplateFunction and MatrixFunction each add the function of that name.
-	TemplateFunction Keyword = "template_function"
-	MatrixFunction   Keyword = "matrix_function"
+	// Each of these adds the function of that name.
+	TemplateFunction  Keyword = "template_function"
+	MatrixFunction    Keyword = "matrix_function"
+	DeepMergeFunction Keyword = "deepmerge_function"
 )
 
-var keywords = []string{string(ModuleInherits), string(ModuleArguments), string(VariableValidationCrossref), string(TemplateFunction), string(MatrixFunction)}
+var keywords = []string{
+	string(ModuleInherits), string(ModuleArguments), string(VariableValidationCrossref),
+	string(TemplateFunction), string(MatrixFunction), string(DeepMergeFunction),
+}
 
 // ForFunction returns the experiment that adds a function, if one does.
 func ForFunction(name string) (Keyword, bool) {
 	keyword := strings.TrimPrefix(name, "core::") + "_function"
 	return Keyword(keyword), slices.Contains(keywords, keyword)
+}
+
+// AddsFunction reports whether the experiment adds a function.
+func (k Keyword) AddsFunction() bool {
+	return strings.HasSuffix(string(k), "_function")
 }
 
 // HowToEnable ends an error about a feature that is used without its flag.

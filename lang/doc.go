@@ -1,5 +1,5 @@
 // Package lang holds what Nigari adds to expressions, as pure functions on
-// values: [Matrix], [Overlay], and template in the package of that name.
+// values: [Matrix], [DeepMerge], [Overlay], and template in the package of that name.
 //
 // [Overlay] lays one value over another, as the declared type directs:
 //

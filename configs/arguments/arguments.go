@@ -2,12 +2,15 @@
 //
 //	arguments { from = [{ size = 1, name = "a" }, { size = 2 }] }   # size = 2, name = "a"
 //
+// With merge = true, the values of one name are laid over each other by the variable's type, as [nigari/lang.Overlay] does.
+//
 // from is evaluated once for each instance, by [Call.Spread]. Each variable that
 // the call does not write has a [Pick] as its argument, which stands for its part.
 package arguments
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
@@ -27,6 +30,9 @@ type Call struct {
 	callee   *inherit.Module
 	written  hcl.Attributes
 	required []string // and not written
+
+	// warned holds, as its keys, what [Call.Warn] has reported.
+	warned sync.Map
 }
 
 // Bind returns the body of the call with a [Pick] for each variable that it does not write.
@@ -38,7 +44,7 @@ func (c *Call) Bind(body hcl.Body, callee *inherit.Module) hcl.Body {
 		if c.written[name] != nil {
 			continue
 		}
-		picks[name] = &hcl.Attribute{Name: name, Expr: &Pick{c.From, name, reads}, Range: c.From.Range(), NameRange: c.DeclRange}
+		picks[name] = &hcl.Attribute{Name: name, Expr: &Pick{c, name, reads}, Range: c.From.Range(), NameRange: c.DeclRange}
 		if callee.Variables[name].Required() {
 			c.required = append(c.required, name)
 		}
@@ -49,7 +55,7 @@ func (c *Call) Bind(body hcl.Body, callee *inherit.Module) hcl.Body {
 // Spread turns the value of from into the values of one instance's variables.
 // instance is its address. With early set, as in validate, the names need not be known.
 func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.Diagnostics) {
-	values, problem := Merge(from)
+	values, problem := Read(c.Arguments, c.callee, from)
 	fail := func(summary, detail string) *hcl.Diagnostic {
 		return report.Error(c.From.Range(), summary, detail)
 	}
@@ -84,9 +90,13 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 	}
 	for _, name := range c.required {
 		if _, set := values.Of(name); !set && !misspelt[name] {
-			diags = diags.Append(fail("Missing required argument", fmt.Sprintf(
-				"The variable %q, declared at %s, is required, and the arguments of %s leave it out or null. Give it a value there, or write it in the module block.",
-				name, report.Place(c.callee.Variables[name].DeclRange), instance)))
+			detail := fmt.Sprintf("The variable %q, declared at %s, is required, and the arguments of %s leave it out or null. "+
+				"Give it a value there, or write it in the module block.", name, report.Place(c.callee.Variables[name].DeclRange), instance)
+			if values.given[name].wasUndone(early) {
+				detail += "\n\nOne object sets it, and a null in a later one undoes that. " +
+					"To keep the earlier value, write merge = true in the arguments block."
+			}
+			diags = diags.Append(fail("Missing required argument", detail))
 		}
 	}
 	return values, diags
@@ -99,7 +109,7 @@ func (c *Call) invalid(instance, problem string) *hcl.Diagnostic {
 
 // Pick is the argument of a variable that from may set. It refers to all that from does.
 type Pick struct {
-	from  hcl.Expression
+	call  *Call
 	name  string
 	reads []hcl.Traversal
 }
@@ -109,8 +119,8 @@ func (p *Pick) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 	if len(p.reads) > 0 && ctx == nil {
 		return cty.DynamicVal, hcl.Diagnostics{report.Error(p.Range(), "Variables not allowed", "The value of from is not constant.")}
 	}
-	from, diags := p.from.Value(ctx)
-	values, _ := Merge(from)
+	from, diags := p.call.From.Value(ctx)
+	values, _ := Read(p.call.Arguments, p.call.callee, from)
 	if val, set := values.Of(p.name); set {
 		return val, diags
 	}
@@ -118,8 +128,8 @@ func (p *Pick) Value(ctx *hcl.EvalContext) (cty.Value, hcl.Diagnostics) {
 }
 
 func (p *Pick) Variables() []hcl.Traversal { return p.reads }
-func (p *Pick) Range() hcl.Range           { return p.from.Range() }
-func (p *Pick) StartRange() hcl.Range      { return p.from.StartRange() }
+func (p *Pick) Range() hcl.Range           { return p.call.From.Range() }
+func (p *Pick) StartRange() hcl.Range      { return p.call.From.StartRange() }
 
 // In returns the variable's argument in one instance, which is nil if it is not set.
 func (p *Pick) In(values Values) hcl.Expression {

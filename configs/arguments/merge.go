@@ -4,19 +4,35 @@ import (
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/block"
+	"nigari/configs/inherit"
+	"nigari/lang"
 )
 
-// Values are the attributes of from, with the last of each name.
+// Values are the attributes of from, with one value for each name.
 type Values struct {
 	given map[string]attribute
 
 	// unsure is true if there may be more, because a map or a whole value is unknown.
 	unsure bool
+
+	// unsureMarks are the marks of those unknown values.
+	unsureMarks []cty.ValueMarks
+
+	// typeOf gives a variable's type if the block has merge = true, and is nil otherwise.
+	typeOf func(name string) cty.Type
 }
 
 type attribute struct {
 	val        cty.Value
-	secretName bool // the object that has it is marked as a whole
+	secretName bool // an object that has it is marked as a whole
+
+	// undone is the earlier value that a null has replaced, or cty.NilVal.
+	undone cty.Value
+
+	// over holds, with merge = true, the later values that are still to be laid on val.
+	over []cty.Value
 }
 
 // Unknown is for an instance whose from was not evaluated.
@@ -33,9 +49,27 @@ func (v Values) Of(name string) (cty.Value, bool) {
 	return attr.val, !attr.val.IsNull()
 }
 
-// Merge also returns what is wrong with a value that is no object, map or list of them.
+// Merge is [Read] for a block without merge = true, in which the last value of each name counts.
 func Merge(from cty.Value) (Values, string) {
-	v := Values{given: map[string]attribute{}}
+	return collect(from, nil)
+}
+
+// Read returns what the value of a block's from gives to the variables of the called module.
+// It also returns what is wrong with a value that is no object, map or list of them.
+func Read(b *block.Arguments, callee *inherit.Module, from cty.Value) (Values, string) {
+	if !b.Merge.Value {
+		return Merge(from)
+	}
+	return collect(from, func(name string) cty.Type {
+		if v := callee.Variables[name]; v != nil {
+			return v.Type
+		}
+		return cty.DynamicPseudoType
+	})
+}
+
+func collect(from cty.Value, typeOf func(name string) cty.Type) (Values, string) {
+	v := Values{given: map[string]attribute{}, typeOf: typeOf}
 	list, marks := from.Unmark()
 	switch ty := list.Type(); {
 	case !ty.IsListType() && !ty.IsTupleType():
@@ -49,6 +83,11 @@ func Merge(from cty.Value) (Values, string) {
 			if !v.lay(item.WithMarks(marks)) {
 				return Unknown(), fmt.Sprintf("element %d is %s", i, describe(item.Type()))
 			}
+		}
+	}
+	if typeOf != nil {
+		for name, attr := range v.given {
+			v.given[name] = attribute{val: lang.OverlayAll(typeOf(name), attr.val, attr.over...), secretName: attr.secretName}
 		}
 	}
 	return v, ""
@@ -66,29 +105,48 @@ func (v *Values) lay(marked cty.Value) bool {
 	object, marks := marked.Unmark()
 	switch ty := object.Type(); {
 	case object.IsNull():
-	case ty != cty.DynamicPseudoType && !ty.IsObjectType() && !ty.IsMapType():
+	case !lang.CanOverlay(ty):
 		return false
 	case object.IsKnown():
 		for name, val := range object.AsValueMap() {
-			v.given[name] = attribute{val.WithMarks(marks), len(marks) > 0}
+			v.set(name, val.WithMarks(marks), len(marks) > 0)
 		}
 	case ty.IsObjectType():
 		// It may yet be null and leave an earlier value in place, which may be of another type, or secret.
 		for name := range ty.AttributeTypes() {
-			v.given[name] = attribute{v.overUnknown(name).WithMarks(marks), len(marks) > 0}
+			v.set(name, v.overUnknown(name).WithMarks(marks), len(marks) > 0)
 		}
 	default:
-		v.unsure = true
 		for name, attr := range v.given {
-			v.given[name] = attribute{v.overUnknown(name).WithMarks(marks), attr.secretName}
+			v.set(name, v.overUnknown(name).WithMarks(marks), attr.secretName)
 		}
+		v.unsure, v.unsureMarks = true, append(v.unsureMarks, marks)
 	}
 	return true
 }
 
+// set gives a name its next value.
+func (v *Values) set(name string, val cty.Value, secretName bool) {
+	attr, named := v.given[name]
+	switch {
+	case v.typeOf != nil && named:
+		attr.over = append(attr.over, val)
+	case v.typeOf != nil && v.unsure: // An unknown object before this one may have a value to merge with.
+		attr.val, attr.over = cty.DynamicVal.WithMarks(v.unsureMarks...), []cty.Value{val}
+	case !val.IsNull() || !named:
+		attr = attribute{val: val}
+	case attr.val.IsNull():
+		attr.val = val
+	default:
+		attr.val, attr.undone = val, attr.val
+	}
+	attr.secretName = secretName
+	v.given[name] = attr
+}
+
 func (v *Values) overUnknown(name string) cty.Value {
 	earlier, named := v.given[name]
-	if !named {
+	if !named || v.typeOf != nil { // A merge finds the earlier marks by itself.
 		return cty.DynamicVal
 	}
 	_, marks := earlier.val.UnmarkDeep()

@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/inherit"
 	"nigari/internal/sorted"
 )
 
@@ -24,12 +25,14 @@ type StaticScope interface {
 
 // Static returns what from gives one variable, for a module source or a provider's
 // for_each that reads it. The rest of from may read what is not available this early.
-// module is the address of the call.
-func (c *Call) Static(name, module string, scope StaticScope) (val cty.Value, set bool, diags hcl.Diagnostics) {
+// ty is the variable's type, and module is the address of the call.
+func (c *Call) Static(name string, ty cty.Type, module string, scope StaticScope) (val cty.Value, set bool, diags hcl.Diagnostics) {
+	// The called module is still being loaded, and only this variable's value is kept.
+	callee := &inherit.Module{Variables: map[string]*inherit.Variable{name: {Type: ty}}}
 	reader := staticReader{scope: scope, read: map[string]cty.Value{}, missing: map[string]hcl.Traversal{}}
 	for {
 		reader.locals, reader.diags = map[string]cty.Value{}, nil
-		values, problem := Merge(reader.evaluate(c.From))
+		values, problem := Read(c.Arguments, callee, reader.evaluate(c.From))
 		if problem != "" {
 			return cty.DynamicVal, true, hcl.Diagnostics{c.invalid(module, problem)}
 		}

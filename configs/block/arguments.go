@@ -18,11 +18,14 @@ import (
 type Arguments struct {
 	DeclRange hcl.Range
 	From      hcl.Expression
+
+	// Merge lays the objects of From over each other by each variable's type. Without it, a later attribute replaces an earlier one.
+	Merge Constant[bool]
 }
 
 var (
 	argumentsHeader = &hcl.BodySchema{Blocks: []hcl.BlockHeaderSchema{{Type: "arguments"}}}
-	argumentsSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "from", Required: true}}}
+	argumentsSchema = &hcl.BodySchema{Attributes: []hcl.AttributeSchema{{Name: "from", Required: true}, {Name: "merge"}}}
 )
 
 // DecodeArguments takes the arguments block out of the body of a module block, and
@@ -43,9 +46,14 @@ func DecodeArguments(call hcl.Body) (*Arguments, hcl.Body, hcl.Diagnostics) {
 	inner, moreDiags := blocks[0].Body.Content(argumentsSchema)
 	if moreDiags.HasErrors() {
 		return nil, remain, diags.Append(report.Error(blocks[0].DefRange, "Invalid arguments block",
-			"This block holds one argument and no more, as in:\n    arguments { from = each.value }\nWrite other arguments in the module block itself."))
+			"This block holds from, as in:\n    arguments { from = each.value }\n"+
+				"It may also hold merge = true or false. Write other arguments in the module block itself."))
 	}
-	return &Arguments{blocks[0].DefRange, inner.Attributes["from"].Expr}, remain, diags
+	merge, moreDiags := decodeBool(inner.Attributes["merge"])
+	if moreDiags.HasErrors() {
+		return nil, remain, diags.Extend(moreDiags)
+	}
+	return &Arguments{DeclRange: blocks[0].DefRange, From: inner.Attributes["from"].Expr, Merge: merge}, remain, diags
 }
 
 func argumentNamedArguments(call hcl.Body) *hcl.Attribute {
@@ -55,7 +63,7 @@ func argumentNamedArguments(call hcl.Body) *hcl.Attribute {
 
 // isJSONBlock tells the block from the value of a variable named arguments, which
 // look alike in JSON syntax: the block is an object with the one property "from",
-// besides comments, and may stand in an array.
+// besides comments and a "merge" that is a bool, and may stand in an array.
 func isJSONBlock(attr *hcl.Attribute) bool {
 	expr := attr.Expr
 	if list, _ := hcl.ExprList(expr); len(list) == 1 {
@@ -65,9 +73,14 @@ func isJSONBlock(attr *hcl.Attribute) bool {
 	items, _ := hcl.ExprMap(expr)
 	items = slices.DeleteFunc(items, func(item hcl.KeyValuePair) bool {
 		key, _ := item.Key.Value(nil)
-		return key.RawEquals(cty.StringVal("//"))
+		return key.RawEquals(cty.StringVal("//")) || key.RawEquals(cty.StringVal("merge")) && isBool(item.Value)
 	})
 	return !native && len(items) == 1 && hcl.ExprAsKeyword(items[0].Key) == "from"
+}
+
+func isBool(expr hcl.Expression) bool {
+	_, diags := constant("merge", expr, cty.Bool)
+	return !diags.HasErrors()
 }
 
 // RefuseArguments reports an arguments block in a module without the flag. In JSON syntax
@@ -96,17 +109,20 @@ func RefuseArgumentsArgument(call hcl.Body) hcl.Diagnostics {
 		example = "arguments { from = each.value }"
 	}
 	return hcl.Diagnostics{report.Error(attr.NameRange, "Invalid arguments block",
-		"The module has no variable named arguments. The block of that name holds one argument and no more, as in:\n    "+example)}
+		"The module has no variable named arguments. The block of that name holds from, as in:\n    "+example+
+			"\nIt may also hold merge, which is true or false, and nothing else.")}
 }
 
-// ValuesInArguments returns the expressions in a call's arguments blocks, right or wrong.
+// ValuesInArguments returns the expressions that may be values in a call's arguments blocks, right or wrong.
 func ValuesInArguments(call hcl.Body) []hcl.Expression {
 	var found []hcl.Expression
 	content, _, _ := call.PartialContent(argumentsHeader)
 	for _, b := range content.Blocks {
 		attributes, _ := b.Body.JustAttributes()
 		for _, attr := range attributes {
-			found = append(found, attr.Expr)
+			if attr.Name != "merge" || !isBool(attr.Expr) {
+				found = append(found, attr.Expr)
+			}
 		}
 	}
 	return found

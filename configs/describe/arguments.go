@@ -12,6 +12,9 @@ import (
 type argumentBlock struct {
 	From step `json:"from"`
 
+	// Merge is true if the objects of From are merged by each variable's type.
+	Merge bool `json:"merge,omitempty"`
+
 	// Variables are those of the called module that the call does not write. Whoever
 	// gives the object is their caller, so they are part of the interface.
 	Variables map[string]*variable `json:"variables"`
@@ -29,7 +32,7 @@ func setByBlock(call *source.Call) []*inherit.Variable {
 }
 
 func (d *describer) argumentBlock(p place, call *source.Call) *argumentBlock {
-	b := &argumentBlock{From: d.from(p, call), Variables: map[string]*variable{}}
+	b := &argumentBlock{From: d.from(p, call), Merge: p.ArgumentBlocks[call.Name].Merge.Value, Variables: map[string]*variable{}}
 	for _, v := range setByBlock(call) {
 		// A null in from leaves the variable unset, so null never arrives.
 		b.Variables[v.Name] = d.variable(p.into(call.Name), v, arrival{unset: true})
@@ -54,6 +57,9 @@ func (b *argumentBlock) notes() []note {
 	notes := []note{{"from", b.From.Source, true}}
 	for _, l := range b.From.Locals {
 		notes = append(notes, note{l.Name, l.Source, true})
+	}
+	if b.Merge {
+		notes = append(notes, note{"merge", "true", true})
 	}
 	for _, required := range []bool{true, false} {
 		if names := variableNames(b.Variables, required); len(names) > 0 {

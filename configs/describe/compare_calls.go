@@ -86,6 +86,7 @@ func (c *comparer) argumentBlock(was, is *argumentBlock) {
 	if !same(was.From.Source, is.From.Source) {
 		c.add(changesPlan, "from", source.OneLine(was.From.Source), source.OneLine(is.From.Source))
 	}
+	c.flag("merge", was.Merge, is.Merge, changesPlan, changesPlan)
 	c.locals([]step{was.From}, []step{is.From})
 	c.secretValues([]step{was.From}, []step{is.From})
 	call := c.name

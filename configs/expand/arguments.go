@@ -31,12 +31,15 @@ type spread struct {
 
 	defaults, objects, values local
 	static                    bool // the called module reads one of the variables as it loads
+
+	// types are those of the variables that from may set.
+	types map[string]cty.Type
 }
 
 // spreadArguments gives each call with an arguments block an argument for each variable that it does not write.
 func (u *unit) spreadArguments() {
 	for _, call := range sorted.Keys(u.ArgumentBlocks) {
-		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call}
+		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call, types: map[string]cty.Type{}}
 		called := "module." + call
 		s.defaults = local{name: u.claim("local", call+"_defaults"), purpose: "What stands for \"not set\" in each optional variable of " + called + "."}
 		s.objects = local{name: u.claim("local", call+"_from"), purpose: "The objects that the arguments of " + called + " come from."}
@@ -68,7 +71,7 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 		} else {
 			d = u.e.declarationOf(callee, v)
 		}
-		picked, s.static = append(picked, name), s.static || d.static
+		picked, s.static, s.types[name] = append(picked, name), s.static || d.static, v.Type
 		switch {
 		case d.required():
 			withoutDefault = append(withoutDefault, name)
@@ -194,20 +197,41 @@ func (s *spread) merged(objects, key string, withoutDefault []string) string {
 		}
 		names = "concat(" + names + ", " + term.Literal(cty.TupleVal(others)) + ")"
 	}
+	which := "The last value of each name"
+	values := fmt.Sprintf("merge([\nfor object in %s : { for name in %s : name => object[name] }\n]...)", objects, term.Holds("keys(object)"))
+	if s.Merge.Value {
+		which, values = "The merged value of each name", s.overlaid(objects)
+	}
 	return fmt.Sprintf(`[
 merge(local.%s, {
-# The last value of each name, unless it is null. A sensitive or unknown one affects no other.
-for name, value in merge([
-for object in %s : { for name in %s : name => object[name] }
-]...) : name => value if %s
+# %[9]s, unless it is null. A sensitive or unknown one affects no other.
+for name, value in %[3]s : name => value if %s
 }),
 [
 # This fails if an attribute names no variable.
 for wrong in [setsubtract(keys(merge(%[2]s...)), %[5]s)] :
 tobool("module.%s%s has no variable named ${join(", ", wrong)}") if %s
 ],
-][0]`, s.defaults.name, objects, term.Holds("keys(object)"),
-		term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"))
+][0]`, s.defaults.name, objects, values,
+		term.Succeeds("[0][value == null ? 1 : 0]"), names, s.call, key, term.Holds("length(wrong) > 0"), which)
+}
+
+// overlaid returns the attributes of the objects, laid over each other as merge = true asks.
+func (s *spread) overlaid(objects string) string {
+	from := s.u.outline(s.u.expression(s.From), true, maxShapeDepth)
+	outlines := elementOutlines(from)
+	if from.IsObjectType() || from.IsMapType() {
+		outlines = []cty.Type{from}
+	}
+	var merger term.Merger
+	text := merger.Arguments(objects, s.types, outlines)
+	if merger.TooDeep {
+		s.u.e.warn(s.Merge.Range, "Merge is expanded to a fixed depth",
+			"A variable of module.%s has any in its type, from does not say how deep its maps go there, and plain HCL has no recursion. "+
+				"The expanded module merges %d levels under any, and fails the plan if two values go deeper.\n\n"+
+				"To avoid that, pass variables whose types have no any, or write the maps out in all objects but one.", s.call, term.MaxOpenDepth)
+	}
+	return text
 }
 
 func (s *spread) locals() []*local { return []*local{&s.defaults, &s.objects, &s.values} }

@@ -25,12 +25,14 @@ type function struct {
 var functions = []function{
 	{experiments.TemplateFunction, "template", functionCall.template},
 	{experiments.MatrixFunction, "matrix", functionCall.matrix},
+	{experiments.DeepMergeFunction, "deepmerge", functionCall.deepMerge},
 }
 
 // rewriteCalls adds, to the edits of an expression's references, those that replace its calls of Nigari's functions.
 func (u *unit) rewriteCalls(e editor.Expression, edits []editor.Edit) []editor.Edit {
-	for _, call := range slices.Backward(callsIn(e.Node)) { // so that each comes after those in its arguments
-		c, name := functionCall{u, e.Part(call), call, edits}, strings.TrimPrefix(call.Name, "core::")
+	calls := callsIn(e.Node)
+	for n, call := range slices.Backward(calls) { // so that each comes after those in its arguments
+		c, name := functionCall{u, e.Part(call), call, edits, calls[:n]}, strings.TrimPrefix(call.Name, "core::")
 		switch i := slices.IndexFunc(functions, func(f function) bool { return f.name == name }); {
 		case i >= 0 && u.enables(functions[i].flag):
 			edits = append(edits, functions[i].plainForm(c)...)
@@ -62,6 +64,17 @@ type functionCall struct {
 	editor.Expression
 	*hclsyntax.FunctionCallExpr
 	edits []editor.Edit
+
+	// earlier are the calls of its expression that start before it.
+	earlier []*hclsyntax.FunctionCallExpr
+}
+
+// isTried reports whether the call stands inside one of try or can, which would catch its errors.
+func (c functionCall) isTried() bool {
+	return slices.ContainsFunc(c.earlier, func(outer *hclsyntax.FunctionCallExpr) bool {
+		name := strings.TrimPrefix(outer.Name, "core::")
+		return (name == "try" || name == "can") && outer.Range().ContainsOffset(c.NameRange.Start.Byte)
+	})
 }
 
 func (c functionCall) Range() hcl.Range { return c.Expression.Range() }

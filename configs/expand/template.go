@@ -109,7 +109,8 @@ func (c functionCall) checkTemplate(key string) string {
 	if parsed == nil || given == nil {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
 			"This becomes templatestring or templatefile, which nearly always give the same text or fail. Unlike template, they fail "+
-				"if the text calls template, matrix or (on stock) a provider's function, or reads a name that vars lacks, even inside try. "+
+				"if the text calls template, matrix, deepmerge or (on stock) a provider's function, "+
+				"or reads a name that vars lacks, even inside try. "+
 				"They do not render what follows a lone carriage return. They may also take the mark of a sensitive value that the text "+
 				"does not read, and Terraform's want a string as the result.")
 	}
@@ -163,7 +164,7 @@ func (c functionCall) checkNames(parsed hclsyntax.Expression, given map[string]t
 // checkStockTemplate looks at a call of templatefile or templatestring, whose
 // template has the module's functions, and so may call ours.
 func (c functionCall) checkStockTemplate() {
-	if len(c.Args) == 0 || !c.u.enables(experiments.TemplateFunction) && !c.u.enables(experiments.MatrixFunction) {
+	if len(c.Args) == 0 || !slices.ContainsFunc(c.u.Flags, experiments.Keyword.AddsFunction) {
 		return
 	}
 	if _, parsed := c.readTemplate(strings.HasSuffix(c.Name, "file")); parsed != nil {

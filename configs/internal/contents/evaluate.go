@@ -176,7 +176,7 @@ func (e *evaluator) given(v *inherit.Variable) steps.Input {
 	case e.at.call.Arguments[v.Name] != nil:
 		return steps.Input{Value: e.caller.value(f.argument)}
 	default:
-		values, problem := arguments.Merge(e.caller.value(f.argument))
+		values, problem := arguments.Read(e.caller.at.ArgumentBlocks[e.at.call.Name], e.at.Module.Module.Module, e.caller.value(f.argument))
 		if value, set := values.Of(v.Name); problem != "" {
 			return unknownInput
 		} else if set {

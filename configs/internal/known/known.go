@@ -66,6 +66,7 @@ func Root(m *source.Module, inputs tree.Inputs, builtIn map[string]function.Func
 	functions := maps.Clone(builtIn)
 	for _, prefix := range []string{"", "core::"} {
 		functions[prefix+"matrix"] = lang.Matrix(cty.Value.ContainsMarked)
+		functions[prefix+"deepmerge"] = lang.DeepMerge()
 		functions[prefix+"template"] = template.Function(template.Host{Functions: functions, IsSecret: cty.Value.ContainsMarked})
 		for _, name := range []string{"timestamp", "plantimestamp", "uuid", "bcrypt", "ephemeralasnull"} {
 			delete(functions, prefix+name) // Their results differ from run to run, or depend on marks that only a plan has.

@@ -124,14 +124,18 @@ func (s scope) originOfReference(traversal hcl.Traversal, path []string) Place {
 func (s *originFinder) originInCall(call *hclsyntax.FunctionCallExpr, path []string) (Place, bool) {
 	switch name := strings.TrimPrefix(call.Name, "core::"); {
 	case len(call.Args) == 0:
-	case name == "merge" && len(path) > 0:
+	case (name == "merge" || name == "deepmerge") && len(path) > 0:
+		decisive := path // The last argument that has this much of the path gives the part.
+		if name == "merge" {
+			decisive = path[:1]
+		}
 		for i, argument := range slices.Backward(call.Args) {
 			v := s.eval(argument)
 			if call.ExpandFinal && i == len(call.Args)-1 {
-				if index, found := lastWith(v, path[0]); found {
+				if index, found := lastWith(v, decisive, true); found {
 					return v.origin(slices.Concat([]string{index}, path)), true
 				}
-			} else if _, has := partAt(v.Value, path[:1]); has {
+			} else if _, has := partAt(v.Value, decisive); has {
 				return v.origin(path), true
 			}
 		}
@@ -157,14 +161,14 @@ func (s *originFinder) originInCall(call *hclsyntax.FunctionCallExpr, path []str
 	return Place{}, false
 }
 
-// lastWith returns the index of the last object in a list that has a key.
-func lastWith(list *Value, key string) (index string, found bool) {
+// lastWith returns the index of the last object in a list that has a part at a path. A null part counts only with orNull.
+func lastWith(list *Value, path []string, orNull bool) (index string, found bool) {
 	bare, _ := list.Unmark()
 	if ty := bare.Type(); (!ty.IsListType() && !ty.IsTupleType()) || !bare.IsKnown() || bare.IsNull() {
 		return "", false
 	}
 	for i, object := range slices.Backward(bare.AsValueSlice()) {
-		if _, has := partAt(object, []string{key}); has {
+		if part, has := partAt(object, path); has && (orNull || !part.IsNull()) {
 			return strconv.Itoa(i), true
 		}
 	}
@@ -173,8 +177,17 @@ func lastWith(list *Value, key string) (index string, found bool) {
 
 // originInLast is for the from of an arguments block: an object, or a list of them in which the last wins.
 func originInLast(from *Value, path []string) Place {
-	if index, found := lastWith(from, path[0]); found {
+	if index, found := lastWith(from, path[:1], true); found {
 		return from.origin(slices.Concat([]string{index}, path))
 	}
 	return from.origin(path)
+}
+
+// originInMerged is originInLast for a block with merge = true. merged is the value of the variable that the path starts with.
+func originInMerged(from *Value, merged cty.Value, path []string) Place {
+	part, _ := partAt(merged, path[1:])
+	if index, found := lastWith(from, path, part.IsNull()); found {
+		return from.origin(slices.Concat([]string{index}, path))
+	}
+	return originInLast(from, path)
 }

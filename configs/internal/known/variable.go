@@ -99,7 +99,8 @@ func (i *Instance) written(v *inherit.Variable) *Value {
 		return nil
 	}
 	from := i.once("from", i.call.From.Range(), func() *Value { return caller.eval(i.call.From) })
-	all, problem := arguments.Merge(from.Value)
+	block := i.parent.Module.ArgumentBlocks[i.call.Name]
+	all, problem := arguments.Read(block, i.Module.Module.Module, from.Value)
 	val, set := all.Of(v.Name)
 	switch {
 	case problem != "":
@@ -109,7 +110,12 @@ func (i *Instance) written(v *inherit.Variable) *Value {
 	}
 	picked := derived(val, from)
 	picked.isPart = true
-	picked.origin = func(path []string) Place { return originInLast(from, append([]string{v.Name}, path...)) }
+	picked.origin = func(path []string) Place {
+		if path = append([]string{v.Name}, path...); block.Merge.Value {
+			return originInMerged(from, val, path)
+		}
+		return originInLast(from, path)
+	}
 	return picked
 }
 

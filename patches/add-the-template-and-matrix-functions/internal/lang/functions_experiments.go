@@ -15,8 +15,9 @@ import (
 )
 
 const (
-	templateFunction = experiments.Experiment(nigari.TemplateFunction)
-	matrixFunction   = experiments.Experiment(nigari.MatrixFunction)
+	templateFunction  = experiments.Experiment(nigari.TemplateFunction)
+	matrixFunction    = experiments.Experiment(nigari.MatrixFunction)
+	deepMergeFunction = experiments.Experiment(nigari.DeepMergeFunction)
 )
 
 // addExperimentalFunctions leaves no placeholder for one that is switched off,
@@ -27,6 +28,9 @@ func addExperimentalFunctions(table map[string]function.Function, active experim
 	}
 	if active.Has(matrixFunction) {
 		table["matrix"] = nigarilang.Matrix(isSecret)
+	}
+	if active.Has(deepMergeFunction) {
+		table["deepmerge"] = nigarilang.DeepMerge()
 	}
 }
 
@@ -42,5 +46,5 @@ func (s *Scope) WithExperiments(active experiments.Set) *Scope {
 
 // WithAllFunctions switches on every experiment that adds a function.
 func (s *Scope) WithAllFunctions() *Scope {
-	return s.WithExperiments(experiments.NewSet(templateFunction, matrixFunction))
+	return s.WithExperiments(experiments.NewSet(templateFunction, matrixFunction, deepMergeFunction))
 }

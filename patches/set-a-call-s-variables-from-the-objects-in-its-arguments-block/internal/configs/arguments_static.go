@@ -19,7 +19,7 @@ func (m *Module) staticVariables(ctx context.Context, mc *ModuleCall) StaticModu
 	return func(v *Variable) (cty.Value, hcl.Diagnostics) {
 		if written[v.Name] == nil {
 			ident := StaticIdentifier{Module: m.StaticEvaluator.call.addr.Child(mc.Name), Subject: "var." + v.Name, DeclRange: mc.Arguments.From.Range()}
-			if val, set, diags := mc.Arguments.Static(v.Name, ident.Module.String(), staticCaller{ctx, m, ident}); set {
+			if val, set, diags := mc.Arguments.Static(v.Name, v.ConstraintType, ident.Module.String(), staticCaller{ctx, m, ident}); set {
 				return val, diags
 			}
 		}

@@ -90,6 +90,9 @@ func (n *nodeModuleArguments) Execute(ctx context.Context, evalCtx EvalContext, 
 		// The other walks see unknown values where a plan does not.
 		values, moreDiags := n.call.Spread(from, module.String(), op != walkPlan)
 		byInstance[module.String()], diags = values, diags.Extend(moreDiags)
+		if op == walkValidate || op == walkPlan {
+			diags = diags.Extend(n.call.Warn(values, module.String(), op == walkValidate))
+		}
 	}
 	slotOf[argumentValues](storeOf(evalCtx)).Store(n.module.String(), byInstance)
 	return tfdiags.Diagnostics{}.Append(report.Cap(diags))
