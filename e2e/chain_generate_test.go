@@ -38,6 +38,7 @@ type chainVariable struct {
 // refinement is what one wrapper says about one variable.
 type refinement struct {
 	value, element *layerDefault
+	ats            []placeDefault
 	merge          bool
 	transform      *addition
 	required       bool
@@ -63,6 +64,8 @@ var computedForms = []string{
 }
 
 func (d *layerDefault) computed() bool { return d != nil && d.form != constantForm }
+
+func (d *layerDefault) usesSuper() bool { return d != nil && strings.Contains(d.form, "super") }
 
 // addition is an expression that adds something to a value, which may be null.
 type addition struct {
@@ -136,6 +139,9 @@ func (g generator) refine(v *chainVariable, layer int) {
 	}
 	if (held.kind == mapKind || held.kind == listKind) && g.oneIn(3) {
 		r.element = &layerDefault{g.value(held.element, giver+"-element", true), form()}
+	}
+	if g.oneIn(3) {
+		r.ats = g.placeDefaults(v.of, giver, form)
 	}
 	if g.oneIn(4) {
 		r.transform = g.addition(held, giver+"-transform")
@@ -274,18 +280,23 @@ func (c *chain) base() string {
 // refinementOf writes what a wrapper says about a variable. Each part may be empty.
 func (c *chain) refinementOf(layer int, v *chainVariable) (argument, nested, locals string) {
 	r, below := v.layers[layer], c.nameIn(layer+1, v)
-	write := func(setting string, d *layerDefault) {
+	write := func(setting, suffix string, d *layerDefault) {
 		if d == nil {
 			return
 		}
-		name, value := v.name+"_"+setting, literal(d.value, literally)
+		name, value := v.name+"_"+setting+suffix, literal(d.value, literally)
 		if strings.Contains(d.form, "NAME") {
 			locals += name + " = " + value + "\n"
 		}
 		nested += setting + " = " + strings.NewReplacer("VALUE", value, "NAME", name, "ZERO", c.prefixed(layer, "zero")).Replace(d.form) + "\n"
 	}
-	write("default", r.value)
-	write("element_default", r.element)
+	write("default", "", r.value)
+	write("element_default", "", r.element)
+	for i, at := range r.ats {
+		nested += fmt.Sprintf("at %q {\n", strings.Join(at.path, "."))
+		write("default", fmt.Sprint("_at", i), at.layerDefault)
+		nested += "}\n"
+	}
 	if r.merge {
 		nested += "merge = true\n"
 	}

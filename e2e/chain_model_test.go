@@ -3,7 +3,6 @@ package e2e
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 )
@@ -15,6 +14,8 @@ type handed struct {
 	value *cty.Value // nil while the variable is unset
 	// pending is a merge that has met no default yet. It waits for the first layer that has one.
 	pending bool
+	// settled is a value that has the element defaults and at blocks of the layers below already.
+	settled bool
 }
 
 // received is the value of the variable in the base, and whether the base accepts it.
@@ -56,12 +57,12 @@ func (v *chainVariable) handedTo(layer int) handed {
 		}
 		seen, _ := v.seenIn(i)
 		if r.narrows && !seen.IsNull() {
-			h = handed{&seen, h.pending && v.defaultBelow(i).computed()}
+			h = handed{&seen, h.pending && v.defaultBelow(i).computed(), v.seesAll(i)}
 		}
 		if r.transform != nil {
 			// The argument has read a constant default below as part of the value, and has the
 			// last word on it. A computed one was out of its sight, so the merge still waits for that.
-			h = handed{new(r.transform.apply(seen)), h.pending && v.defaultBelow(i).computed()}
+			h = handed{new(r.transform.apply(seen)), h.pending && v.defaultBelow(i).computed(), false}
 		}
 	}
 	return h
@@ -74,8 +75,7 @@ func (v *chainVariable) seenIn(layer int) (cty.Value, bool) {
 
 // lookDown shows what the layers below compute only to a layer whose default uses super.
 func (v *chainVariable) lookDown(layer int, h handed) (cty.Value, bool) {
-	own := v.layers[layer].value
-	revealed := own != nil && strings.Contains(own.form, "super")
+	revealed := v.layers[layer].value.usesSuper()
 	for i := layer + 1; i < len(v.layers); i++ {
 		if v.lacksRequired(i, h) {
 			return null, false
@@ -132,9 +132,12 @@ func (v *chainVariable) refined(layer int, h handed, withComputed bool) handed {
 	next := handed{pending: merge && r.value == nil}
 	if !v.given(layer, h) {
 		if r.value != nil {
-			next.value = &r.value.value
+			next.value, next.settled = new(r.withPlaceDefaults(v.of, r.value.value, withComputed)), r.value.form == "super" && r.ats == nil
 		}
 		return next
+	}
+	if next.settled = h.settled; h.settled {
+		r.element, r.ats = nil, nil
 	}
 	visible := func(d *layerDefault) cty.Value {
 		if d == nil || d.computed() && !withComputed {
@@ -154,7 +157,7 @@ func (v *chainVariable) refined(layer int, h handed, withComputed bool) handed {
 	case r.element != nil:
 		value = eachElement(value, func(key string, given cty.Value) cty.Value { return overlay(v.of.inside(key), given, element) })
 	}
-	next.value = &value
+	next.value = new(r.withPlaceDefaults(v.of, value, withComputed))
 	return next
 }
 

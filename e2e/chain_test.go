@@ -79,7 +79,7 @@ func TestChainsRefuseWhatTheModelRefuses(t *testing.T) {
 		{"gave a value that only the base's type allows", func(v *chainVariable) bool {
 			// Other steps could mend the value, or make it unknown and so put the error off until apply.
 			narrowed := v.of.kind == anyKind && v.narrowedFrom(0) && !slices.ContainsFunc(v.layers, func(r refinement) bool {
-				return r.element != nil || r.merge || r.transform != nil
+				return r.element != nil || r.ats != nil || r.merge || r.transform != nil
 			})
 			if narrowed {
 				v.input, v.argument = &null, "{ a = { a = { a = {} } } }"

@@ -32,12 +32,15 @@ func watched(g generator, c *chain) map[string]string {
 	return files
 }
 
-// defaults returns each default and element default of the chain's wrappers.
+// defaults returns each default of the chain's wrappers, with those for elements and those of at blocks.
 func (c *chain) defaults() []*layerDefault {
 	var found []*layerDefault
 	for _, v := range c.variables {
 		for _, r := range v.layers {
 			found = append(found, r.value, r.element)
+			for _, at := range r.ats {
+				found = append(found, at.layerDefault)
+			}
 		}
 	}
 	return slices.DeleteFunc(found, func(d *layerDefault) bool { return d == nil })
@@ -54,12 +57,12 @@ func withAwkwardNames(g generator, c *chain) {
 	}
 }
 
-// withBareSuper puts default = super above some element defaults.
+// withBareSuper puts default = super above some element defaults and at blocks.
 func withBareSuper(g generator, c *chain) {
 	for _, v := range c.variables {
 		for layer := range len(v.layers) - 1 {
 			r, below := &v.layers[layer], v.layers[layer+1]
-			if below.element != nil && below.value != nil && !r.required && !strings.Contains(v.of.String(), "r = ") && g.oneIn(2) {
+			if (below.element != nil || below.ats != nil) && below.value != nil && !r.required && !strings.Contains(v.of.String(), "r = ") && g.oneIn(2) {
 				r.value = &layerDefault{null, "super"}
 			}
 		}
@@ -135,7 +138,7 @@ func withSecrets(g generator, c *chain) {
 	}
 }
 
-// withSuperAtEveryLayer gives most layers a default that reads super, and most chains no element default.
+// withSuperAtEveryLayer gives most layers a default that reads super, and most chains no element default or at block.
 func withSuperAtEveryLayer(g generator, c *chain) {
 	for _, v := range c.variables {
 		if strings.Contains(v.of.String(), "r = ") && v.of.kind != objectKind {
@@ -145,7 +148,7 @@ func withSuperAtEveryLayer(g generator, c *chain) {
 		for layer := len(v.layers) - 1; layer >= 0; layer-- {
 			r := &v.layers[layer]
 			if !elements {
-				r.element = nil
+				r.element, r.ats = nil, nil
 			}
 			r.required, r.merge = false, (kind == mapKind || kind == objectKind) && !g.oneIn(4)
 			r.value = &layerDefault{g.value(v.of, "w"+string(rune('0'+layer)), false), "[VALUE][var.ZERO]"}

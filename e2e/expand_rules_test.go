@@ -106,7 +106,7 @@ func TestExpandedTestsPass(t *testing.T) {
 		var body string
 		for _, v := range c.variables {
 			unchanged := !slices.ContainsFunc(v.layers, func(r refinement) bool {
-				return r.transform != nil || r.value.computed() || r.element.computed()
+				return r.transform != nil || r.value.computed() || r.element.computed() || slices.ContainsFunc(r.ats, placeDefault.computed)
 			})
 			switch {
 			case !expectsFailures:

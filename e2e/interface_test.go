@@ -122,6 +122,9 @@ func checkSteps(t *trial, c *chain, v *chainVariable, got describedVariable) {
 			if s.stated {
 				want = append(want, s.kind)
 			}
+			if s.kind == "default" {
+				want = append(want, slices.Repeat([]string{"at"}, len(r.ats))...)
+			}
 		}
 		for _, s := range got.Steps {
 			if strings.Count(s.Module, "module.") == layer {

@@ -116,3 +116,31 @@ func partTypes(ty cty.Type, step string, before Path) ([]cty.Type, error) {
 	}
 	return []cty.Type{elementType(ty)}, nil
 }
+
+// PlacesIn returns the value at each place that the path leads to in a constant. An absent last step gives null.
+func (p Path) PlacesIn(val cty.Value) []cty.Value {
+	if len(p) == 0 {
+		return []cty.Value{val}
+	}
+	if val.IsNull() || !val.CanIterateElements() {
+		return nil
+	}
+	var places []cty.Value
+	if !CanOverlay(val.Type()) {
+		for i, item := range val.AsValueSlice() {
+			if StepMatches(p[0], strconv.Itoa(i)) {
+				places = append(places, p[1:].PlacesIn(item)...)
+			}
+		}
+		return places
+	}
+	for key, entry := range val.Elements() {
+		if StepMatches(p[0], key.AsString()) {
+			places = append(places, p[1:].PlacesIn(entry)...)
+		}
+	}
+	if places == nil && len(p) == 1 && p[0] != Every {
+		return []cty.Value{cty.NullVal(cty.DynamicPseudoType)}
+	}
+	return places
+}

@@ -30,6 +30,7 @@ func (s step) effect(label string) effect {
 // that an omitted value gets. An optional variable has that compared as its default instead.
 func (c *comparer) steps(was, is []step, withOmitted bool) {
 	c.effects(valueEffects(was, withOmitted), valueEffects(is, withOmitted))
+	c.atAttributes(was, is)
 	c.rules(c.rulesIn(was), c.rulesIn(is))
 	isBlock := func(s step) bool { return s.Kind == argumentsStep } // It is compared once, with its call.
 	c.locals(slices.DeleteFunc(slices.Clone(was), isBlock), is)

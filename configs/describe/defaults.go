@@ -1,6 +1,8 @@
 package describe
 
 import (
+	"slices"
+
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"nigari/configs/inherit"
@@ -17,6 +19,9 @@ func (d *describer) defaultOf(v *inherit.Variable, secret bool) defaulted {
 	case nearest.Default.IsComputed():
 		text := sourceText(nearest.Default.Expr, false, d.files)
 		return defaulted{DefaultSource: text, defaultText: text}
+	case nearest.Layer == v.Layer() && computesPlaces(v.Layer()):
+		text := sourceText(nearest.Default.Expr, false, d.files)
+		return defaulted{DefaultSource: text, DefaultPartial: true, defaultText: text}
 	}
 	encoded, err := ctyjson.SimpleJSONValue{Value: v.Default}.MarshalJSON()
 	if err != nil { // JSON has no infinity.
@@ -24,6 +29,11 @@ func (d *describer) defaultOf(v *inherit.Variable, secret bool) defaulted {
 		return defaulted{DefaultSource: text, defaultText: text}
 	}
 	return defaulted{Default: encoded, DefaultPartial: isAddedTo(v.Layer()), defaultText: literal.Listing.Value(v.Default)}
+}
+
+// computesPlaces reports whether a layer's own at blocks may compute a part of its default, which is then no constant.
+func computesPlaces(l *steps.Layer) bool {
+	return slices.ContainsFunc(l.Ats(), func(at steps.Step) bool { return at.Default.IsComputed() }) && l.Preview(steps.Input{}).Hidden
 }
 
 // isAddedTo reports whether the base receives more than the constant default that the top

@@ -16,16 +16,19 @@ import (
 // CheckBlindReads warns once for each variable that a resolved wrapper reads, but
 // sees as null or only in part, because a layer below computes it. Without the
 // warning, tags = merge(var.tags, {…}) would drop the computed tags in silence.
+//
+// It also gives the warnings of [steps.Layer.CheckReach], about what a layer's at blocks cannot see.
 func (m *Module) CheckBlindReads() hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	var reads map[string][]hcl.Range
 	for _, name := range sorted.Keys(m.Variables) {
 		v := m.Variables[name]
-		if v.Base == nil || v.Refinement.Default.IsNull() {
+		if v.Base == nil {
 			continue
 		}
+		diags = diags.Extend(v.layer.CheckReach())
 		blind := v.layer.Blind()
-		if blind == nil {
+		if blind == nil || v.Refinement.Default.IsNull() {
 			continue
 		}
 		if reads == nil {

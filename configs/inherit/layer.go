@@ -58,6 +58,7 @@ func (v *Variable) stack() {
 	v.layer.Call = steps.Call{Name: v.Call.Name, Range: v.Call.DeclRange, Repeated: v.Call.Repeated, Switched: v.Call.Switched}
 
 	r := v.Refinement
+	v.layer.ExpectsNull = r.Nullable.Value
 	var own []steps.Step
 	if r.Merges() {
 		own = append(own, steps.Step{Kind: steps.Merge, Range: r.Merge.Range})

@@ -34,7 +34,7 @@ var questions = []struct {
 		text: "Does it change what is handed down after the fold, so that the base gets something made from var.name?",
 		yes:  []Kind{Narrow, Transform},
 		no:   []Kind{Merge, NotNull, Required, ElementDefault, Default, At, Rule},
-		naming: `steps.Layer.narrowed steps.Layer.Transformed steps.Layer.Reported steps.Layer.BrokenRules
+		naming: `steps.Layer.narrowed steps.Layer.Transformed steps.Layer.Reported steps.Layer.BrokenRules known.Instance.pileGiven
 			inherit.Module.lossyReads contents.printer.variable describe.isAddedTo describe.trial.give collapse.wrapper.contested
 			expand.variable.handed expand.variable.handDown expand.variable.arrivesAs expand.unit.checkStaticUses
 			expand.variable.handsDownMerge expand.variable.skipsElementDefaultsWhen expand.variable.tellsBelowToSkip`,
@@ -66,14 +66,15 @@ var questions = []struct {
 			expand.variable.askForSuper expand.variable.askToReveal expand.variable.super expand.variable.takesSuperWhen
 			expand.variable.ownDefault expand.variable.ownDefaultAsWritten expand.variable.handed
 			expand.variable.handsDownMerge expand.variable.leavesMergeToBelow expand.variable.hasElementDefaultsBelow
-			expand.variable.ownStep steps.Layer.Ats steps.Step.HandsOnSuper steps.Step.Invalid`,
+			expand.variable.ownStep steps.Layer.Ats steps.Step.HandsOnSuper steps.Step.Invalid
+			steps.Layer.defaultAfterAts steps.Layer.maySupply steps.Layer.passedByNull`,
 	},
 	{
 		text: "Does it refuse null, or a value that is not given?",
 		yes:  []Kind{NotNull, Required},
 		no:   []Kind{Merge, ElementDefault, Default, At, Narrow, Rule, Transform},
 		naming: `steps.Layer.unsuitable steps.Layer.RequiredBy steps.Layer.NearestDefault steps.Layer.CheckSuper
-			expand.unit.rules expand.variable.mayComputeNull expand.variable.askForSuper`,
+			expand.unit.rules expand.variable.mayComputeNull expand.variable.askForSuper steps.Layer.CheckNull steps.Layer.passedByNull`,
 	},
 	{
 		text:   "Does it check var.name against a condition?",

@@ -23,6 +23,7 @@ package steps
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/ext/typeexpr"
@@ -62,6 +63,9 @@ type Layer struct {
 	Ephemeral    bool
 	DeclRange    hcl.Range // the variable block in the innermost base
 
+	// ExpectsNull is true if the layer's own nested block says nullable = true.
+	ExpectsNull bool
+
 	// Below is the variable in the module that Call leads to. It is nil in the
 	// base that declares the variable.
 	Below *Layer
@@ -72,6 +76,9 @@ type Layer struct {
 
 	// own is how many of Steps belong to this layer.
 	own int
+
+	// nullWarnings holds the range of each null that [Layer.CheckNull] has warned of.
+	nullWarnings sync.Map
 }
 
 // Call is the module block through which a layer inherits.

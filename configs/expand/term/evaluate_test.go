@@ -36,7 +36,7 @@ func to(ty cty.Type) function.Function {
 
 // functions are those of OpenTofu that terms call.
 var functions = map[string]function.Function{
-	"can": tryfunc.CanFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc,
+	"can": tryfunc.CanFunc, "keys": stdlib.KeysFunc, "merge": stdlib.MergeFunc, "zipmap": stdlib.ZipmapFunc,
 	"tostring": to(cty.String), "tonumber": to(cty.Number), "tobool": to(cty.Bool),
 	"tolist": to(cty.List(cty.DynamicPseudoType)), "toset": to(cty.Set(cty.DynamicPseudoType)), "tomap": to(cty.Map(cty.DynamicPseudoType)),
 	"sensitive": unary(func(val cty.Value) (cty.Value, error) { return val.Mark(secret), nil }),

@@ -11,6 +11,7 @@ import (
 	"nigari/configs/internal/literal"
 	"nigari/configs/internal/traverse"
 	"nigari/configs/steps"
+	"nigari/lang"
 )
 
 // followed names the fingerprint of something that a reference leads to.
@@ -105,6 +106,12 @@ func (p *printer) variable(at *site, v *inherit.Variable, keysOnly bool) {
 		}
 		if own := v.Layer().Find(steps.Default); own != nil && own.Default.Expr != nil && (own.Default.IsComputed() || v.Layer().Find(steps.Merge) != nil) {
 			inner.part(toNative(own.Default.Expr), keysOnly)
+		}
+		// An at block for one key adds that key, as a merged default does.
+		for _, step := range v.Layer().Ats() {
+			if len(step.Path) == 1 && step.Path[0] != lang.Every && !v.Type.IsObjectType() {
+				inner.write(step.Kind.Argument(), step.Path[0])
+			}
 		}
 	})
 }

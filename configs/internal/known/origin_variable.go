@@ -120,6 +120,10 @@ func (i *Instance) pileGiven(v *inherit.Variable) pile {
 	var p pile
 	if outer := i.inheritedAs(v); outer != nil {
 		p = i.parent.withDefaults(i.parent.pileGiven(outer), outer, outer.Layer().Own())
+		// A layer with a type of its own hands down the default below, as if a caller had given it.
+		if given, _ := p.top(nil, isGiven); given == nil && outer.Layer().Find(steps.Narrow) != nil {
+			p.sheets = i.parent.withDefaults(p, outer, outer.Layer().Below.Steps).sheets
+		}
 	}
 	if written := i.written(v); written != nil {
 		p.sheets = []sheet{{Value: written}}

@@ -61,6 +61,9 @@ func (n *nodeVariableReferenceInstance) evaluateInherited(ctx context.Context, e
 			return in, diags
 		}
 	}
+	if isOutermost := len(in.start.addr.Module) == len(n.Addr.Module); isOutermost {
+		diags = diags.Append(n.Config.Inherited.Layer().CheckNull(in.Input))
+	}
 	effective, handed, moreDiags := n.Config.Inherited.Evaluate(in.Input, scope)
 	value := chainValue{in, effective, chainInput{handed, in.start}}
 	setVariableValue(evalCtx, n.Addr, effective)
