@@ -71,6 +71,9 @@ func (c *comparison) text(width int) string {
 		fmt.Fprintf(&text, "\n%s (%d)\n", s.heading, len(s.changes)+s.above)
 		for _, each := range s.changes {
 			text.WriteString(changeText(each, width))
+			if each.KeptBy != "" {
+				fmt.Fprintf(&text, "%sThe moved block for %s keeps these too.\n", indent, each.KeptBy)
+			}
 			if each.Moved != nil {
 				fmt.Fprintf(&text, "%sTo keep the objects, add this to %s:\n", indent, each.Moved.File)
 				for line := range strings.Lines(movedBlock(each.Moved)) {

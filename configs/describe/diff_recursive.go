@@ -46,6 +46,7 @@ func compareFolders(host tree.Host, o options) (*comparison, []string, hcl.Diagn
 		}
 	}
 	running.Wait()
+	keepInnermostBlocks(pairs)
 
 	all := &comparison{FormatVersion: formatVersion, Changes: []change{}}
 	var names []string
@@ -72,6 +73,9 @@ type modulePair struct {
 	result              comparison
 	names               []string // those that -name can pick
 	diags, earlierDiags hcl.Diagnostics
+
+	// movesBelow holds, by the index of a change, the moved blocks in called modules that would replace the one it suggests.
+	movesBelow map[int][]placedMove
 }
 
 // compare takes nil for a module that one side lacks.
@@ -88,7 +92,12 @@ func (p *modulePair) compare(host tree.Host, earlier, later *tree.Module, picked
 		if len(picked) > 0 {
 			p.names = comparedNames(before, after)
 		}
-		p.result = *compare(before, after, picked)
+		p.result, p.movesBelow = *compare(before, after, picked), map[int][]placedMove{}
+		for i, each := range p.result.Changes {
+			if each.Moved != nil {
+				p.movesBelow[i] = sameMovesBelow(later, each.Moved)
+			}
+		}
 	case len(picked) > 0:
 	case later == nil:
 		p.result.Changes = []change{{Impact: breaksCaller, Kind: "module", Name: contents.TopModule, Change: "removed"}}

@@ -21,6 +21,9 @@ type Finding struct {
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	Moved  *Moved `json:"moved,omitempty"`
+
+	// KeptBy takes the place of Moved if the block of another compared module does its job. It is the file for that block.
+	KeptBy string `json:"-"`
 }
 
 // Impact says what a change can do to a caller.
