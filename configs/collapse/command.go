@@ -34,18 +34,24 @@ var Command = tree.Command{
 	Synopsis: "Turn a hand-written wrapper into one that inherits",
 	Help: `Usage: tofu [global options] collapse [options] [module.NAME]
 
-  Replaces the variables and outputs that the module in the working directory
-  copies from a module that it calls with an inherits block. It offers the same
-  names, types, defaults and rules afterwards, and no caller's plan changes.
-  It lists the variables that can differ for a module that inherits from it.
+  Shortens a hand-written wrapper: a module that calls another one, its base,
+  and copies the base's variables and outputs. The command replaces the copies
+  with an inherits block. The wrapper keeps its names, types, defaults and
+  rules, and no caller's plan changes.
 
-  It prints a diff, each way in which a copy has drifted from the base, and
-  what has to stay hand-written. Name the call if there are several.
+  Run it in the wrapper's directory. If the wrapper has several bases, name
+  one call at a time. It prints a diff, and changes no file without -write.
+  After the diff it lists:
 
-  For a call that picks its arguments with try(each.value.NAME, ...), it shows
-  the arguments block that can replace them, and how that would differ.
+    - each way in which a copy differs from the base;
+    - what has to stay hand-written, and why;
+    - any variable that a module which inherits from this one would see with
+      another value.
 
-  The modules must be installed, by "tofu init" or "tofu get". No providers,
+  If the call picks its arguments with try(each.value.NAME, ...), the command
+  shows an arguments block that can replace them, and what would change.
+
+  Install the modules first, with "tofu init" or "tofu get". No providers,
   state or variable values are needed.
 
 Options:
@@ -53,8 +59,7 @@ Options:
   -write               Apply the diff, to all files or to none.
 
   -descriptions=base   Where a copy's description differs from the base's,
-                       take the base's. The default, "own", keeps the copy's
-                       in a nested block.
+                       take the base's. The default, "own", keeps the copy's.
 
   -no-color            Disable text coloring in errors.`,
 	Run: afterRepair(run),

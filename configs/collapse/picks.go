@@ -237,7 +237,7 @@ func (p *proposal) differences() []string {
 		found = append(found, fmt.Sprintf("Callers can also set %s, which the call leaves out today.", some(unset)))
 	}
 	found = append(found,
-		"The base's later versions bring their own defaults and new variables. Today the fallbacks hold the defaults still.",
+		"An upgrade of the base can change defaults and add variables. Today the fallbacks stay as they are written.",
 		"The names of the attributes must be known at plan. Today a whole object may be unknown until apply.")
 	if p.call.Inherits != nil {
 		found = append(found, "The call's inherits block must have variables = [].")

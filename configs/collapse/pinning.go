@@ -27,8 +27,9 @@ func warnIfUnpinned(m *source.Module, call *source.Call) hcl.Diagnostics {
 		diags = diags.Append(&hcl.Diagnostic{
 			Severity: hcl.DiagWarning,
 			Summary:  "The base's version is not pinned",
-			Detail: fmt.Sprintf("%s, at %s, %s. The copies held its defaults still. Without them, a new version changes this "+
-				"module's defaults, and perhaps its variables, with no edit here.\n\n%s Then review each upgrade with \"tofu interface -diff\".",
+			Detail: fmt.Sprintf("%s, at %s, %s. Until now this module had its own copy of each default. Without those copies, "+
+				"a new version of the base changes this module's defaults, and perhaps its variables, with no edit here."+
+				"\n\n%s Then review each upgrade with \"tofu interface -diff\".",
 				call, report.Place(m.Declarations("module", call.Name)[0].DefRange), problem, fix),
 		})
 	}

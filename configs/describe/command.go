@@ -18,51 +18,63 @@ var Command = tree.Command{
 	Synopsis: "Show a module's variables and outputs, inherited ones included",
 	Help: `Usage: tofu [global options] interface [options] [module.ADDRESS]
 
-  Prints the effective interface of the root module, or of a module that it
-  calls: each variable's type, default, rules and origin, the arguments that a
-  wrapper fixes or transforms, what it leaves out, its arguments blocks and
-  resource blocks, and the outputs.
+  Lists the variables and outputs of a module, including those that it
+  inherits. It describes the root module, or the one at the given address.
+  For a wrapper, it also lists what the wrapper fixes, changes or leaves out.
 
-  The modules must be installed, by "tofu init" or "tofu get". No providers,
-  state or variable values are needed. Sensitive defaults are hidden.
+  With -name, it shows why a variable has its value. With -diff, it shows what
+  a new version of the module would destroy, weaken or change.
 
-Options:
+  Install the modules first, with "tofu init" or "tofu get". No providers,
+  state or variable values are needed. Sensitive values are hidden.
 
-  -name=PATTERN  Show only these names, each with every step from the caller
-                 to the innermost base. * is any run of characters. This
-                 option can be repeated. With a module's address, it starts at
-                 the caller's argument, and ends with the value that the base
-                 receives and the place of each key.
+Examples:
 
-  -var=NAME=VALUE, -var-file=FILE
-                 With -name, set variables of the root module, as for a plan.
-                 terraform.tfvars, *.auto.tfvars and TF_VAR_NAME count too.
+  tofu interface
+  tofu interface -name=tags module.logs
+  tofu interface -recursive -diff=../last -fail-on=destroy,weaken,breaking
 
-  -diff=PATH     List what has changed since the module in the folder PATH, or
-                 since the file PATH was written by -json: first what can
-                 destroy objects or weakens a safeguard. With a folder, both
-                 modules are installed as needed. The exit status is 0 for no
-                 change, 2 for some, and 1 for an error.
-
-  -recursive     With -diff=FOLDER, compare every module in or below this
-                 folder with the one in the same place there.
-
-  -fail-on=LIST  With -diff, exit with 2 only for these, separated by commas:
-                 the risks destroy and weaken, and the impacts breaking, plan,
-                 new and other. All changes are still listed.
-
-  -no-origins    Leave out files and lines, so that the output changes only
-                 when the interface does.
+Options for the output:
 
   -json          Print JSON.
 
-  -markdown      Print Markdown.
+  -markdown      Print Markdown, such as for a README.
 
-  -sections=LIST With -markdown, print only these, in this order, separated by
-                 commas: variables, providers, fixed, left-out-variables,
-                 arguments, resources, outputs and left-out-outputs.
+  -sections=LIST With -markdown, print only these tables, in this order.
+                 Separate them with commas. The tables are variables,
+                 providers, fixed, left-out-variables, arguments, resources,
+                 outputs and left-out-outputs.
 
-  -no-color      Disable text coloring in errors.`,
+  -no-origins    Leave out file names and line numbers, so that the output
+                 changes only when the interface does.
+
+  -no-color      Disable text coloring in errors.
+
+Options for tracing a value:
+
+  -name=PATTERN  Show only this name, and what each module does to its value.
+                 With a module's address, also show the caller's argument, the
+                 final value, and the file and line that each key comes from.
+                 A * stands for any run of characters. You can repeat this
+                 option.
+
+  -var=NAME=VALUE, -var-file=FILE
+                 Set variables of the root module, as for a plan.
+                 terraform.tfvars, *.auto.tfvars and TF_VAR_NAME count too.
+
+Options for checking a release:
+
+  -diff=PATH     Compare with an earlier version. PATH is its folder, or a
+                 file that -json wrote. With a folder, you need not install
+                 the modules first. The exit status is 0 for no change, 2 for
+                 some, and 1 for an error.
+
+  -recursive     Compare every module in or below the working directory with
+                 the one in the same place below the folder PATH.
+
+  -fail-on=LIST  Exit with 2 only for these kinds of change, and still list
+                 the others. Separate them with commas. The kinds are destroy,
+                 weaken, breaking, plan, new and other.`,
 	Run: run,
 }
 

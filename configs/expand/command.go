@@ -33,31 +33,36 @@ var Command = tree.Command{
        tofu [global options] expand -out=DIR [-check] [-recursive]
        tofu [global options] expand -in-place [-recursive]
 
-  Writes the module in the working directory, and those that it calls by a
-  local path, as plain HCL that plans the same on stock OpenTofu and on
-  Terraform, and that scanners and linters can read.
+  Turns modules that use Nigari's experiments into plain HCL. The result plans
+  the same on unpatched OpenTofu and on Terraform, and scanners and linters can
+  read it. The command takes the module in the working directory, and those
+  that it calls by a local path.
 
   No providers, state or variable values are needed. With -beside or
-  -recursive, remote modules are downloaded if need be. Otherwise they must be
-  installed, by "tofu init" or "tofu get".
+  -recursive, the command downloads the remote modules that it needs.
+  Otherwise install them first, with "tofu init" or "tofu get".
+
+Choose where the plain HCL goes:
+
+  -beside       Next to your files. Each file that needs Nigari is renamed to
+                NAME.nigari.hcl, which you edit and Nigari reads. Its plain
+                twin, NAME.tf, is for every other program.
+
+  -out=DIR      Into the folder DIR, which must be outside your modules. Other
+                files in that folder are left alone.
+
+  -in-place     Over your files, to stop using Nigari. No copy is kept.
 
 Options:
 
-  -beside       Keep each file that needs Nigari as NAME.nigari.hcl, and write
-                its plain twin NAME.tf beside it. Nigari reads the first, and
-                every other program the second.
-
-  -out=DIR      Write the tree to DIR, which must be outside the sources. Files
-                there that this command did not write are left alone.
-
-  -in-place     Replace the sources themselves, to stop using Nigari.
-
-  -check        Write nothing, list what is out of date, and then exit with 2.
+  -check        Write nothing. List the files that are out of date, and exit
+                with 2 if there are any.
 
   -recursive    Expand every module in or below the working directory.
 
-  -moved=false  Leave out the moved blocks that take a base's objects into its
-                wrapper.
+  -moved=false  Write no moved blocks. By default a wrapper gets some, so that
+                a caller can change to it from the module that it wraps, and
+                keep the existing objects.
 
   -no-color     Disable text coloring in errors.`,
 	Run: run,

@@ -72,7 +72,8 @@ func (u *unit) checkEarlyRules(rules []rule) {
 		if r.Condition != nil && u.e.usedEarly(u.Module)[r.variable] && u.isDecidedEarly(r) {
 			u.e.warn(r.DeclRange, "Rule runs later",
 				"Nigari runs this rule before it uses var.%s in a module's source, a backend or the like. "+
-					"Stock runs it only at plan, so its init uses a value that the rule refuses, or fails with another message. "+
+					"Stock OpenTofu runs it only at plan. So there, init goes ahead with a value that the rule refuses, "+
+					"or fails with another message. "+
 					"Check the value before init.", r.variable)
 		}
 	}

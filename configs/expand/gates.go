@@ -105,9 +105,10 @@ func (u *unit) warnOfUncheckedArgument(g gate, object string) {
 	call, name, isArgument := strings.Cut(strings.TrimPrefix(object, "module."), "/")
 	if child := u.Children[call]; isArgument && child != nil && child.Variables[name] != nil && u.e.hasResources(child) {
 		u.e.warn(g.at, "Rule does not hold back a module",
-			"The argument %q of module.%s is needed before this rule can run: by the rule itself, or as the modules load. "+
-				"A whole plan still fails if the rule does. But in plain HCL a plan with -target may give the value to a resource "+
-				"of that module, and skip the rule.\n\nTo avoid that, let the rule read only its own variable.", name, call)
+			"The argument %q of module.%s is needed before this rule can run, because the rule depends on it or because it is "+
+				"used while the modules load. So in plain HCL, a plan with -target may skip the rule, and give the value to a resource "+
+				"of that module. A whole plan still fails if the rule does."+
+				"\n\nTo avoid that, let the rule read only its own variable.", name, call)
 	}
 }
 

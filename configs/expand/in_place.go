@@ -35,8 +35,9 @@ func (e *expansion) writeInPlace() (status int, said string, err error) {
 		}
 		if !u.isRoot && len(u.locals) > 0 {
 			e.warn(u.Calls[0].DeclRange, "Wrapper may have other users",
-				"Whatever calls %s works as before. But a wrapper that inherits from it, and that this configuration does not reach, "+
-					"would no longer see its defaults through super or merge. If there is one, restore the sources, and expand them all with -recursive.", u.Dir)
+				"Whatever calls %s works as before. But another wrapper may inherit from it, outside this configuration. That wrapper "+
+					"would no longer see its defaults through super or merge.\n\n"+
+					"If there is such a wrapper, restore the sources, and expand them all together with -recursive.", u.Dir)
 		}
 	}
 	for place, file := range copies.Files {

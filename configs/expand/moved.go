@@ -174,7 +174,7 @@ func (u *unit) adoptingMoves(c *inherit.Call, into string) []move {
 				"More than one base has %s. If state holds it, write a moved block that says where it belongs.", name)
 		case slices.ContainsFunc(written, func(m move) bool { return isWithin(m.from, name) && isWithin(m.to, into+name) }):
 			u.e.warn(c.DeclRange, "Objects get no moved block",
-				"A moved block takes a part of %s into the base, and stock refuses another for the whole beside it. "+
+				"A moved block takes a part of %s into the base, and stock OpenTofu would refuse a second block that moves all of it. "+
 					"If state holds other parts, write a moved block for each.", name)
 		default:
 			moves = append(moves, move{from: name, to: into + name})

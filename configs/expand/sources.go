@@ -22,7 +22,8 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []editor.Argument {
 	set := func(attr *hcl.Attribute, text string) {
 		if len(attr.Expr.Variables()) > 0 {
 			u.e.warn(attr.Range, "Argument is fixed in the expanded module",
-				"This %s depends on a variable, and the expanded module is written for the one that is installed, %s. For another, install that and expand again.", attr.Name, origin(child))
+				"This %s depends on a variable, and the expanded module is written for the one that is installed, %s. "+
+					"To use another module, install that one, and run this command again.", attr.Name, origin(child))
 		}
 		u.pinned[attr.Range] = true
 		u.file(attr.Range.Filename).Set(attr.Expr, term.Quote(text))
@@ -48,7 +49,8 @@ func (u *unit) pointAt(name string, blocks hcl.Blocks) []editor.Argument {
 	}
 	if varies {
 		u.e.warn(from.Range, "Source of a base depends on a variable",
-			"The variables and outputs are copied from the module that is installed, %s, and may not fit another. For another, install that and expand again.", origin(child))
+			"The variables and outputs are copied from the module that is installed, %s, and may not fit another. "+
+				"To use another module, install that one, and run this command again.", origin(child))
 	}
 	switch version := argument(blocks, "version"); {
 	case !u.copiesInterface(name) || child.Version == "":

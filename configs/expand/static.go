@@ -47,7 +47,9 @@ func (u *unit) checkStaticUses() {
 		for name := range values.closure(read) {
 			if strings.HasPrefix(name, "module.") {
 				u.e.refuse(at, "Value is not static in plain HCL",
-					"This is needed for a module's source or a provider's for_each, which cannot read a module. In plain HCL it would have to, for super or to convert a value to an object type.\n\n"+
+					"This is needed for a module's source or a provider's for_each, which cannot read the output of a module. "+
+						"But in plain HCL this value would come from such an output, because it uses super or has to be converted "+
+						"to an object type.\n\n"+
 						"Declare the variable in this module with a variable block, and pass it to the base.")
 			}
 		}

@@ -200,7 +200,7 @@ func (v *variable) super() string {
 			ty = lang.Partial(ty)
 			v.u.e.warn(v.layer.Find(steps.Default).Default.Super.SourceRange(), "super is not checked for required attributes",
 				"The default below is computed and merged, so it may lack an attribute that the type of %q requires. "+
-					"In the expanded module super then holds null for it, where Nigari would refuse a value that still lacks it.\n\n"+
+					"Nigari refuses a value without that attribute. In the expanded module, super has null for it instead.\n\n"+
 					"To avoid that, write every required attribute out in that default.", v.Name)
 		}
 		result := v.convert(ty, below.TypeDefaults, value, true)

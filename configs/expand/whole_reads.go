@@ -76,8 +76,8 @@ func (u *unit) checkWholeReads() {
 		outputs := u.called[name].outputs
 		if i := slices.IndexFunc(outputs, func(o *output) bool { return o.extra }); i >= 0 && u.wholeReads()[name].Filename != "" {
 			u.e.refuse(u.wholeReads()[name], "Module gains an output",
-				"This reads all the outputs of module.%s as one value. In plain HCL that module needs one more, %q, for super, so the "+
-					"value would differ. Name the outputs that you need.", name, outputs[i].name)
+				"This reads all the outputs of module.%s as one value. In plain HCL that module gains the output %q, which carries "+
+					"a default for super, so this value would change. Name the outputs that you need.", name, outputs[i].name)
 		}
 	}
 }
