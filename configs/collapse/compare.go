@@ -123,7 +123,7 @@ func (w *wrapper) compareVariable(c *copied) string {
 	own, base := w.Variables[c.name], w.call.Callee.Variables[c.baseName]
 	for _, step := range base.Layer().Steps {
 		if showsThrough(step) {
-			return fmt.Sprintf("the base merges or computes it, at %s, which would show through", report.Place(step.Range))
+			return fmt.Sprintf("the base merges or computes it, at %s, so an inherited variable would behave differently", report.Place(step.Range))
 		}
 	}
 	if w.IsConst(own) != w.call.Callee.IsConst(base) {

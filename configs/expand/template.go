@@ -108,11 +108,14 @@ func (c functionCall) checkTemplate(key string) string {
 	}
 	if parsed == nil || given == nil {
 		c.u.e.warn(c.Range(), "Template is not known until plan",
-			"This becomes templatestring or templatefile, which nearly always give the same text or fail. Unlike template, they fail "+
-				"if the text calls template, matrix, deepmerge or (on stock) a provider's function, "+
-				"or reads a name that vars lacks, even inside try. "+
-				"They do not render what follows a lone carriage return. They may also take the mark of a sensitive value that the text "+
-				"does not read, and Terraform's want a string as the result.")
+			"This becomes templatestring or templatefile, and the command cannot check its text or vars. "+
+				"Most templates give the same result. Check that yours does not depend on one of these differences:\n"+
+				"  - A call of template, matrix or deepmerge fails.\n"+
+				"  - A call of a provider's function fails on stock OpenTofu.\n"+
+				"  - A name that vars lacks is an error, even inside try.\n"+
+				"  - Text after a lone carriage return is not rendered.\n"+
+				"  - An unused sensitive value can make the result sensitive.\n"+
+				"  - On Terraform, the result must be a string.")
 	}
 	onlyNames := given != nil && !slices.ContainsFunc(sorted.Keys(given), func(name string) bool { return !hclsyntax.ValidIdentifier(name) })
 	if parsed == nil && onlyNames {

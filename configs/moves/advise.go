@@ -102,11 +102,13 @@ func describeBetterPlaces(root *Module, placements []placement) []string {
 		case p.home < p.changed:
 			withKeys = cmp.Or(withKeys, fmt.Sprintf(
 				"Other callers of %s may have other keys. If all have the same, put the blocks in that module instead, where they serve "+
-					"them all. There the first has from = %s and to = %s.", nameOf(root, better.home), better.from, better.to))
+					"them all. In that module, the first block has from = %s and to = %s.",
+				nameOf(root, better.home), better.from, better.to))
 		case p.home < len(p.to) && p.from.within(p.to) && root.at(p.to).Local && !root.at(p.to).Inherited:
 			inlined = cmp.Or(inlined, fmt.Sprintf(
-				"That is right if the source of %s has changed. If %s has dropped its own call of %s, give that module a block "+
-					"for each resource and call that it has taken over instead. There they serve all its callers.",
+				"That is the right place if you have changed the source of %s. But if %s has dropped its own call of %s, "+
+					"put the blocks in that module, where they serve all its callers. "+
+					"It needs one for each resource and call that has moved.",
 				p.to, nameOf(root, root.at(p.to)), p.from[len(p.to):]))
 		}
 	}

@@ -85,12 +85,13 @@ func TestAdvise(t *testing.T) {
 	constant := wrapper(StringKeys)
 	constant.Children["base"].ConstantKeys = true
 	orInlined := func(call string) string {
-		return "\n\nThat is right if the source of " + call + " has changed. If the module in base has dropped its own call of module.base, " +
-			"give that module a block for each resource and call that it has taken over instead. There they serve all its callers."
+		return "\n\nThat is the right place if you have changed the source of " + call + ". " +
+			"But if the module in base has dropped its own call of module.base, put the blocks in that module, " +
+			"where they serve all its callers. It needs one for each resource and call that has moved."
 	}
 	orWithKeys := func(from, to string) string {
 		return "\n\nOther callers of the module in wrapper may have other keys. If all have the same, put the blocks in that module instead, " +
-			"where they serve them all. There the first has from = " + from + " and to = " + to + "."
+			"where they serve them all. In that module, the first block has from = " + from + " and to = " + to + "."
 	}
 
 	for name, c := range map[string]struct {
