@@ -102,7 +102,7 @@ func (e *expansion) visit(m *tree.Module, scope string, from *remote, additions 
 
 // visitCall returns the unit that a call of m leads to, or nil for a module that expanding need not look at.
 func (e *expansion) visitCall(u *unit, m *tree.Module, name, scope string, from *remote) (*unit, error) {
-	child, added := m.Children[name], additionsFor(m, name, u.additions)
+	child, added := m.Children[name], u.additionsFor(m, name)
 	reachesIn := len(added) > 0 || u.copiesInterface(name) && len(child.Flags) > 0
 	switch {
 	case !reachesIn && !child.Local && !e.needsNigari(child) && !hasWrappers(child):

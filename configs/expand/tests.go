@@ -34,6 +34,8 @@ type testRun struct {
 	overrides []string // the calls that it, or its file, replaces with override_module
 	lacksTwin bool     // it needs to be rewritten, but is in JSON syntax, for which -beside writes no twin
 
+	expectFailures []hcl.Expression // the entries of that argument
+
 	isElsewhere bool // its file is neither in the module's folder nor in tests
 }
 
@@ -141,7 +143,7 @@ func runsIn(file hcl.Body) []*testRun {
 		}
 		if body, _, _ := block.Body.PartialContent(runSchema); body.Attributes["expect_failures"] != nil {
 			items, _ := hcl.ExprList(body.Attributes["expect_failures"].Expr)
-			run.expected = namesAfter("var", items)
+			run.expected, run.expectFailures = namesAfter("var", items), items
 		}
 		for _, override := range slices.Concat(editor.Nested(file, "override_module"), editor.Nested(block.Body, "override_module")) {
 			if target := editor.Attributes(override.Body)["target"]; target != nil {
@@ -301,6 +303,9 @@ func (u *unit) checkTests(runs []*testRun) {
 }
 
 func (u *unit) whyRunMayFail(run *testRun) string {
+	if resource := u.expectedOfBase(run); resource != "" {
+		return "it expects " + resource + " to fail, and there expect_failures cannot name a resource of a called module"
+	}
 	if run.module != "" {
 		return u.whyOtherModuleMayFail(run)
 	}
@@ -326,6 +331,22 @@ func (u *unit) whyRunMayFail(run *testRun) string {
 	for _, v := range u.variables {
 		if slices.Contains(run.overrides, v.Call.Name) && len(v.layer.Revealed()) > 0 {
 			return "it overrides " + v.Call.String() + ", whose outputs bring the super of var." + v.Name
+		}
+	}
+	return ""
+}
+
+// expectedOfBase returns the first entry of a run's expect_failures that names a resource of a base, or "".
+func (u *unit) expectedOfBase(run *testRun) string {
+	for _, entry := range run.expectFailures {
+		traversal, diags := hcl.AbsTraversalForExpr(entry)
+		if diags.HasErrors() {
+			continue
+		}
+		root := traversal.RootName()
+		isResource := run.module == "" && !slices.Contains([]string{"var", "output", "check", "data", "ephemeral", "resource"}, root)
+		if root == "module" || isResource && len(u.declarations(root, traverse.NameAfter(root, traversal))) == 0 {
+			return nested.AttributePath(traversal)
 		}
 	}
 	return ""

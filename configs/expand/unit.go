@@ -27,6 +27,9 @@ type unit struct {
 	// additions are the lifecycle settings that wrappers add to this module's resources, and to those of modules below it.
 	additions []addition
 
+	// policy is what the module gains for those, outside of its resources.
+	policy policy
+
 	// displaced is true if another call needs the module without those additions. The edited copy then has a folder of its own.
 	displaced bool
 
@@ -90,10 +93,10 @@ func newUnit(e *expansion, m *tree.Module, real string, from *remote, additions 
 
 // expand makes the plain HCL of one module. Those that it calls have been expanded already.
 func (u *unit) expand() {
-	u.editLifecycles() // first, so that it wins over a rewrite of the same expression
 	if len(u.Flags) > 0 {
 		u.expandExperiments()
 	}
+	u.editLifecycles()
 	u.removeFlags()
 	u.editCalls()
 	u.checkWholeReads()
@@ -104,6 +107,7 @@ func (u *unit) expand() {
 	u.generate("inherited_values", u.valueBlocks())
 	u.generate("inherited_outputs", u.outputBlocks())
 	u.generate("expanded_arguments", u.spreadBlocks())
+	u.generate(policyFiles, u.policy.blocks)
 	if u.e.moved {
 		u.generate("inherited_moves", u.movedBlocks())
 	}
@@ -120,6 +124,7 @@ func (u *unit) expandExperiments() {
 	for _, f := range u.Files {
 		u.file(f.Name).Unedited().Rewrite(u.rewrite)
 	}
+	u.givePolicyValues()
 	for _, v := range u.variables {
 		v.handDown()
 	}

@@ -1,9 +1,11 @@
-// Package lifecycle finds the resources that a wrapper's resource blocks name.
+// Package lifecycle finds the resources that a wrapper's resource blocks name, and
+// works out what each of those ignores in the end.
 //
 // A label is an address in the base. It may skip the calls that inherit, so that
 // a wrapper need not know how many layers lie below it:
 //
 //	resource "aws_s3_bucket.this" {…}   # finds module.company.aws_s3_bucket.this
+//	resource "*aws_db_instance.*" {…}   # finds each of that type, in any module below
 package lifecycle
 
 import (
@@ -25,37 +27,56 @@ type Module struct {
 	Resources []string           // the managed ones, as TYPE.NAME
 	Children  map[string]*Module // by the name of the call
 	Inherited bool               // its call has an inherits block
+
+	// Ignored holds each resource's ignore_changes, with what the layers below have done to it.
+	Ignored map[string]block.Ignored
 }
 
-// Resolve sets Found in each of a call's resource blocks, and returns those that name one resource.
+// Resolve sets Matches and Found in each of a call's resource blocks, and returns those that name a resource.
 func Resolve(call *inherit.Call, base *Module) ([]*block.Resource, hcl.Diagnostics) {
 	var resolved []*block.Resource
 	var diags hcl.Diagnostics
 	taken := map[string]*block.Resource{}
 	for _, r := range call.Resources {
-		label, found := block.Address(r.Calls, r.Name), base.find(r.Calls, r.Name)
-		switch {
-		case len(found) == 0:
-			diags = diags.Append(report.Error(r.LabelRange, "No such resource in the base", fmt.Sprintf(
-				"%s, which is called at %s, has no managed resource %s.%s Correct the address or remove this block.",
-				call, report.Place(call.DeclRange), label, base.suggest(label, r.Name))))
-		case len(found) > 1:
-			diags = diags.Append(report.Error(r.LabelRange, "Ambiguous resource address", fmt.Sprintf(
-				"Two bases below %s have %s. Write the whole address: %q or %q.", call, label, block.Address(found[0], r.Name), block.Address(found[1], r.Name))))
-		case taken[block.Address(found[0], r.Name)] != nil:
-			diags = diags.Append(report.Error(r.DeclRange, "Duplicate nested block", fmt.Sprintf(
-				"The block at %s names the same resource. Combine the two blocks.", report.Place(taken[block.Address(found[0], r.Name)].DeclRange))))
-		default:
-			r.Found, resolved = found[0], append(resolved, r)
-			taken[block.Address(r.Found, r.Name)] = r
+		var problem *hcl.Diagnostic
+		if r.IsPattern() {
+			problem = base.resolvePattern(call, r)
+		} else {
+			problem = base.resolveAddress(call, r, taken)
+		}
+		if problem != nil {
+			diags = diags.Append(problem)
+		} else {
+			resolved = append(resolved, r)
 		}
 	}
-	return resolved, diags
+	return resolved, diags.Extend(base.resolveIgnored(resolved))
 }
 
-// find returns the calls that lead to a resource. One that is right where the address
+// resolveAddress finds the one resource that a label names. taken holds the blocks that have named one so far, by its address.
+func (m *Module) resolveAddress(call *inherit.Call, r *block.Resource, taken map[string]*block.Resource) *hcl.Diagnostic {
+	label, found := r.Label(), m.Find(r.Calls, r.Name)
+	if len(found) == 0 {
+		return report.Error(r.LabelRange, "No such resource in the base", fmt.Sprintf(
+			"%s, which is called at %s, has no managed resource %s.%s Correct the address or remove this block.",
+			call, report.Place(call.DeclRange), label, m.Suggest(r.Calls, r.Name)))
+	}
+	address := block.Address(found[0], r.Name)
+	switch {
+	case len(found) > 1:
+		return report.Error(r.LabelRange, "Ambiguous resource address", fmt.Sprintf(
+			"Two bases below %s have %s. Write the whole address: %q or %q.", call, label, address, block.Address(found[1], r.Name)))
+	case taken[address] != nil:
+		return report.Error(r.DeclRange, "Duplicate nested block", fmt.Sprintf(
+			"The block at %s names the same resource. Combine the two blocks.", report.Place(taken[address].DeclRange)))
+	}
+	r.Found, r.Matches, taken[address] = found[0], []block.Match{{Calls: found[0], Name: r.Name}}, r
+	return nil
+}
+
+// Find returns the calls that lead to a resource. One that is right where the address
 // says wins over those of the bases below.
-func (m *Module) find(calls []string, name string) [][]string {
+func (m *Module) Find(calls []string, name string) [][]string {
 	// Without this the search would double at each layer whose call has a name in the label.
 	type place struct {
 		*Module
@@ -92,9 +113,10 @@ func (m *Module) find(calls []string, name string) [][]string {
 	return search(m, calls)
 }
 
-// suggest offers a label that is spelt alike, or else one of the same resource or type in another module.
-func (m *Module) suggest(label, name string) string {
-	labels := m.labels(nil)
+// Suggest returns a sentence, or "", that offers a label that is spelt alike, or else one of the same
+// resource or type in another module.
+func (m *Module) Suggest(calls []string, name string) string {
+	label, labels := block.Address(calls, name), m.labels(nil)
 	if sentence := suggest.Sentence(label, labels); sentence != "" {
 		return sentence
 	}

@@ -1,13 +1,13 @@
 package lifecycle
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
-	"nigari/configs/block"
 	"nigari/configs/inherit"
 )
 
@@ -29,6 +29,15 @@ func TestResolve(t *testing.T) {
 		"p.this": `module.b, which is called at main.tf:1, has no managed resource p.this. Did you mean "module.plain.p.this"? ` +
 			"Correct the address or remove this block.",
 		"t.left module.left.t.left": "module.left.t.leftThe block at main.tf:2 names the same resource. Combine the two blocks.",
+
+		"t.*":             "t.own module.left.t.both module.left.t.left module.left.t.own module.right.t.both",
+		"module.left.t.*": "module.left.t.both module.left.t.left module.left.t.own",
+		"*.this":          "module.left.module.db.d.this module.plain.p.this",
+		"module.db.*":     "module.left.module.db.d.this",
+		"*d*.*h**s":       "module.left.module.db.d.this module.plain.p.this",
+		"t.left t.l*":     "module.left.t.leftmodule.left.t.left",
+		"d.*": `module.b, which is called at main.tf:1, has no managed resource that matches "d.*". Did you mean "*d.*"? ` +
+			"Correct the pattern or remove this block.",
 	} {
 		source := "inherits {\n"
 		for label := range strings.FieldsSeq(labels) {
@@ -39,7 +48,7 @@ func TestResolve(t *testing.T) {
 		resolved, moreDiags := Resolve(call, base)
 		var got strings.Builder
 		for _, r := range resolved {
-			got.WriteString(block.Address(r.Found, r.Name))
+			got.WriteString(strings.Trim(fmt.Sprint(r.Matches), "[]"))
 		}
 		for _, diag := range diags.Extend(moreDiags) {
 			got.WriteString(diag.Detail)
@@ -47,5 +56,20 @@ func TestResolve(t *testing.T) {
 		if got.String() != want {
 			t.Errorf("%s:\n got %s\nwant %s", labels, &got, want)
 		}
+	}
+}
+
+// A resource below 200 layers has 2^200 labels, which no search could try one by one.
+func TestPatternInADeepChain(t *testing.T) {
+	m := &Module{Resources: []string{"t.deep"}}
+	for range 200 {
+		m = &Module{Children: map[string]*Module{"base": m}}
+		m.Children["base"].Inherited = true
+	}
+	if found := m.matches("module.base.t.*"); len(found) != 1 || len(found[0].Calls) != 200 {
+		t.Errorf("found %v", found)
+	}
+	if found := m.matches("*base*base*base*x"); len(found) != 0 {
+		t.Errorf("found %v", found)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"nigari/configs/block"
 	"nigari/configs/inherit"
 	"nigari/experiments"
 
@@ -163,7 +164,8 @@ func (c *Config) needsAllVariables() bool {
 		}
 	}
 	return slices.ContainsFunc(c.Module.InheritingCalls(), func(call *inherit.Call) bool {
-		return c.Children[call.Name] == nil || c.Children[call.Name].needsAllVariables()
+		return slices.ContainsFunc(call.Resources, func(r *block.Resource) bool { return r.PreventDestroyIf != nil }) ||
+			c.Children[call.Name] == nil || c.Children[call.Name].needsAllVariables()
 	})
 }
 
