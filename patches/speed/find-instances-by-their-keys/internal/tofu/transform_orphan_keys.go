@@ -12,3 +12,12 @@ func byInstanceKey(all []addrs.AbsResourceInstance) map[addrs.InstanceKey][]addr
 	}
 	return groups
 }
+
+// byAddress does the same for the instances of a module.
+func byAddress(all []addrs.ModuleInstance) map[string][]addrs.ModuleInstance {
+	groups := make(map[string][]addrs.ModuleInstance, len(all))
+	for i, addr := range all {
+		groups[addr.String()] = all[i : i+1]
+	}
+	return groups
+}
