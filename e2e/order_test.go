@@ -8,9 +8,10 @@ import (
 // TestResultsDoNotDependOnTheOrder takes a generated configuration through edits with Nigari, and with
 // its build that visits vertices in an adversarial order. They differ if the graph lacks an edge.
 func TestResultsDoNotDependOnTheOrder(t *testing.T) {
-	eachSeed(t, 4, []string{"applied", "destroyed"}, func(t *trial) {
+	eachSeed(t, 4, []string{"applied", "destroyed", "left a deposed object"}, func(t *trial) {
 		newPair(t, candidate, candidateAdversary).history(2, func() *plainConfig {
 			c := t.generator(0).plainConfig()
+			t.generator(400).addIdioms(c)
 			t.generator(300).addMissedReads(c)
 			return c
 		})

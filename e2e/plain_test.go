@@ -16,14 +16,19 @@ import (
 func TestNoFlagsAgreeWithStock(t *testing.T) {
 	goals := []string{
 		"applied", "applied with a log", "applied in part", "refused", "failed in apply", "moved", "destroyed",
-		"removed a variable", "hid a reference",
+		"removed a variable", "hid a reference", "left a deposed object", "missed a key",
 	}
 	eachSeed(t, 7, goals, func(t *trial) {
-		newPair(t, stock, candidate).history(4, func() *plainConfig { return t.generator(0).plainConfig() })
+		newPair(t, stock, candidate).history(4, func() *plainConfig {
+			c := t.generator(0).plainConfig()
+			t.generator(400).addIdioms(c)
+			return c
+		})
 	})
 }
 
 // history applies a configuration and then some edits of it. For an even seed it ends with a destroy.
+// For an odd one it ends with replacements that cannot destroy the old objects, and an apply that can.
 func (p *pair) history(edits uint64, generate func() *plainConfig) {
 	// Sources are closures, which cannot be copied. So an edit that is
 	// refused is undone by generating the configuration again without it.
@@ -49,7 +54,12 @@ func (p *pair) history(edits uint64, generate func() *plainConfig) {
 	}
 	if p.seed%2 == 0 {
 		p.step(p.generator(200), replay(kept...), wholeDestroy)
+		return
 	}
+	c := replay(kept...)
+	c.inputs["text"], c.inputs["keys"], c.inputs["protect"] = `"last"`, `["a", "b", "c"]`, "false"
+	p.step(p.generator(200), c, failedDestroys)
+	p.step(p.generator(201), c, wholeApply)
 }
 
 // pair runs two binaries side by side. The first is the reference.
@@ -110,6 +120,7 @@ const (
 	wholeApply stepKind = iota
 	anyApply
 	wholeDestroy
+	failedDestroys
 )
 
 // step plans and applies a configuration, and reports whether the reference accepted the plan.
@@ -123,6 +134,8 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 	switch choice := g.IntN(12); {
 	case kind == wholeDestroy:
 		options = []string{"-destroy"}
+	case kind == failedDestroys:
+		env = append(env, "TEST_PROVIDER_FAIL=^destroy")
 	case kind == wholeApply:
 	case choice < 3:
 		options, partial = []string{g.pick("-target=", "-exclude=") + g.target(c.root())}, true
@@ -151,16 +164,19 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		}
 	}
 	accepted := applied || strings.Contains(out, `"type":"apply_start"`)
+	state, _ := os.ReadFile(filepath.Join(p.dirs[0], "terraform.tfstate")) // There is none if the first step is refused.
 	for goal, reached := range map[string]bool{
-		"applied":            applied && kind == anyApply,
-		"applied with a log": applied && logged,
-		"applied in part":    applied && partial,
-		"refused":            !accepted,
-		"failed in apply":    strings.Contains(out, "Failed as asked"),
-		"moved":              applied && strings.Contains(planned+out, `"previous_resource"`),
-		"removed a variable": strings.Contains(out, "Invalid value for prevent_destroy"),
-		"hid a reference":    applied && strings.Contains(p.files["main.tf"]+p.files["middle/main.tf"], `dynamic "jar"`),
-		"destroyed":          applied && kind == wholeDestroy,
+		"applied":               applied && kind == anyApply,
+		"applied with a log":    applied && logged,
+		"applied in part":       applied && partial,
+		"refused":               !accepted,
+		"failed in apply":       strings.Contains(out, "Failed as asked"),
+		"moved":                 applied && strings.Contains(planned+out, `"previous_resource"`),
+		"removed a variable":    strings.Contains(out, "Invalid value for prevent_destroy"),
+		"hid a reference":       applied && strings.Contains(p.files["main.tf"]+p.files["middle/main.tf"], `dynamic "jar"`),
+		"left a deposed object": strings.Contains(string(state), `"deposed"`),
+		"missed a key":          strings.Contains(out, `"summary":"Invalid index"`),
+		"destroyed":             applied && kind == wholeDestroy,
 	} {
 		if reached {
 			p.reach(goal)
