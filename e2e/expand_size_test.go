@@ -62,6 +62,25 @@ func TestExpandedSuperGrowsInStepWithTheChain(t *testing.T) {
 	}
 }
 
+// TestExpandedAtGrowsInStepWithItsBlocks has a default below that the blocks must not touch, so that they cannot go into locals.
+func TestExpandedAtGrowsInStepWithItsBlocks(t *testing.T) {
+	t.Parallel()
+	size := func(blocks int) int {
+		var refinement string
+		for i := range blocks {
+			refinement += fmt.Sprintf("at \"k%d\" { default = 1 }\n", i)
+		}
+		size, refusal := expandedSize(t, wrappersOver(1, refinement, "any"))
+		if refusal != "" {
+			t.Fatal(refusal)
+		}
+		return size
+	}
+	if small, large := size(10), size(100); large > 11*small {
+		t.Errorf("%d bytes for 10 blocks, and %d for 100", small, large)
+	}
+}
+
 func TestExpandRefusesWhatWouldGrowFaster(t *testing.T) {
 	t.Parallel()
 	nested := func(levels int) string {

@@ -26,13 +26,13 @@ func (f *fold) layAt(step steps.Step, in input) input {
 	lay := func(over term.Term) term.Term { return f.w.OverlayAt(step.Layer.Type, step.Path, under, over) }
 	disabled := f.disabledWhen(step)
 	if disabled == "" {
-		in.Term = lay(in.Term)
+		in.Term = lay(in.Term).InSeries()
 		return in
 	}
 	f.disabled = append(f.disabled, disabled)
 	in.Term = f.w.Let("", in.Term, func(over term.Term) term.Term {
 		return f.w.Choose(disabled, term.Just(over), func() term.Term { return lay(over) })
-	})
+	}).InSeries()
 	return in
 }
 

@@ -33,6 +33,7 @@ type Term struct {
 	open      bool // it needs parentheses to be an operand
 	guarded   bool // it evaluates nothing that may fail, unless it is the branch that is chosen
 	uniform   bool // it is an object whose attributes have one type, so tomap converts it
+	inSeries  bool // see [Term.InSeries]
 }
 
 // Shape is what the source of an expression tells of its value.
@@ -121,6 +122,13 @@ func (t Term) Given() Term {
 	return t
 }
 
+// InSeries returns the term as one of many that are each made from the one before. [Writer.Let] does not
+// indent such a term, since the indentation would grow with the square of their number.
+func (t Term) InSeries() Term {
+	t.inSeries = true
+	return t
+}
+
 // attribute returns the term for one attribute of an object that is sure to have it.
 func (t Term) attribute(name string) Term {
 	shape := t.Attributes[name]
@@ -195,8 +203,12 @@ func (w *Writer) Let(hint string, t Term, body func(Term) Term) Term {
 	if result.Text == named.Text {
 		return t
 	}
-	if !result.IsConstant() {
-		result.Text = loop("[", fmt.Sprintf("%s in [%s]", named.Text, t.Text), result.Text, "][0]")
+	switch head := fmt.Sprintf("%s in [%s]", named.Text, t.Text); {
+	case result.IsConstant():
+	case t.inSeries:
+		result.Text = "[for " + head + " : " + result.Text + "][0]"
+	default:
+		result.Text = loop("[", head, result.Text, "][0]")
 	}
 	result.reference, result.open, result.guarded = false, false, false
 	return result
