@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,13 +9,13 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"nigari/configs/expand/internal/editor"
-	"nigari/configs/expand/term"
 	"nigari/configs/tree"
 	"nigari/internal/sorted"
 )
 
 // In Nigari a wrapper can use its bases' names for providers, so that a caller can write providers = { acme = acme.west }.
-// Stock wants the wrapper to declare them, so its required_providers gains an entry for each, with the source alone.
+// Stock wants the wrapper to declare them, so its required_providers gains an entry for each, with the source.
+// The configuration_aliases that a wrapper takes over go into those entries, and into a providers argument of its call.
 
 // requiredProviders returns the sources in a module's own required_providers, by local name.
 func (e *expansion) requiredProviders(m *tree.Module) map[string]string {
@@ -74,23 +75,68 @@ func (u *unit) usesProviderName(name string) bool {
 	})
 }
 
+// handOnAliases gives each call that hands on aliases a providers argument.
+// It returns the sources of those providers, by the module's own names for them.
+func (u *unit) handOnAliases() map[string]string {
+	sources := map[string]string{}
+	for _, call := range sorted.Keys(u.HandedAliases) {
+		var passed []editor.Setting
+		for _, alias := range u.HandedAliases[call] {
+			name, _, _ := strings.Cut(alias.InWrapper, ".")
+			sources[name], passed = alias.Source, append(passed, editor.Setting{Name: alias.InBase, Value: editor.Keyword(alias.InWrapper)})
+		}
+		block := u.declarations("module", call)[0]
+		u.fileOf(block).AddSetting(block, "# These are the configuration_aliases of the base.",
+			editor.Setting{Name: "providers", Value: editor.Object(passed)})
+	}
+	return sources
+}
+
+// aliasesByProvider returns the configuration_aliases that the module declares or takes over, by its name for their provider.
+func (u *unit) aliasesByProvider() map[string][]string {
+	aliases := map[string][]string{}
+	for _, alias := range u.ProviderAliases {
+		name, _, _ := strings.Cut(alias, ".")
+		aliases[name] = append(aliases[name], alias)
+	}
+	return aliases
+}
+
+// declareAliases writes aliases into the module's own entry for a provider. An entry in an override file replaces the others.
+func (u *unit) declareAliases(name string, aliases []string) {
+	var required hcl.Blocks
+	for _, block := range u.e.blocks(u.Module).OfType("terraform") {
+		required = append(required, editor.Nested(block.Body, "required_providers")...)
+	}
+	entry := argument(required, name)
+	u.file(entry.Range.Filename).SetAliases(entry.Expr, aliases)
+}
+
 // providerBlocks adds the entries to the module's required_providers block. If it has none, it returns a new one.
 func (u *unit) providerBlocks() []string {
 	if len(u.Calls) == 0 {
 		return nil
 	}
 	own, inherited := u.e.requiredProviders(u.Module), u.e.providersOfBases(u.Module)
+	handed, aliases := u.handOnAliases(), u.aliasesByProvider()
+	for name := range handed {
+		if own[name] != "" && len(aliases[name]) > 0 {
+			u.declareAliases(name, aliases[name])
+		}
+	}
 	var entries []editor.Setting
 	var lines []string
-	for _, name := range sorted.Keys(inherited) {
-		source := inherited[name]
+	// The names in the aliases come first, since two bases may have different names for one provider.
+	for _, name := range slices.Concat(sorted.Keys(handed), sorted.Keys(inherited)) {
+		source := cmp.Or(handed[name], inherited[name])
 		hasOtherName := slices.ContainsFunc(sorted.Keys(own), func(other string) bool { return sameProvider(own[other], source) })
-		if own[name] != "" || hasOtherName || !sameProvider(source, impliedSource(name)) && u.usesProviderName(name) {
+		meansOther := handed[name] == "" && !sameProvider(source, impliedSource(name)) && u.usesProviderName(name)
+		if own[name] != "" || hasOtherName || meansOther {
 			continue
 		}
 		own[name] = source
-		entries = append(entries, editor.Setting{Name: name, Value: editor.ProviderSource(source)})
-		lines = append(lines, name+" = { source = "+term.Quote(source)+" }")
+		entry := editor.ProviderEntry(source, aliases[name])
+		entries, lines = append(entries, editor.Setting{Name: name, Value: entry}), append(lines, name+" = "+entry.Native())
 	}
 	if len(entries) == 0 {
 		return nil

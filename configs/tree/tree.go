@@ -41,7 +41,16 @@ type Module struct {
 	// ProviderAliases are the configuration_aliases that callers must pass, as NAME.ALIAS.
 	ProviderAliases []string
 
+	// HandedAliases are, by the name of a call that inherits and has no providers argument, those that it passes to its base.
+	HandedAliases map[string][]HandedAlias
+
 	Children map[string]*Module // by the name of the call
+}
+
+// HandedAlias is one of a base's configuration_aliases that its wrapper hands on.
+type HandedAlias struct {
+	InBase, InWrapper string // as NAME.ALIAS
+	Source            string // of the provider
 }
 
 // File is a configuration file. A .tf file that a .tofu file hides is not one.

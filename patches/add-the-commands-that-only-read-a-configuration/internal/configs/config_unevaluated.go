@@ -125,6 +125,25 @@ func (p *Parser) LoadTree(ctx context.Context, rootDir string, find ModuleFinder
 	return p.tree(cfg, found)
 }
 
+// handedAliases returns what inheritProviderAliases has added to the module's calls.
+func (m *Module) handedAliases() map[string][]tree.HandedAlias {
+	handed := map[string][]tree.HandedAlias{}
+	for name, mc := range m.ModuleCalls {
+		if !mc.handsOnAliases() {
+			continue
+		}
+		for _, passed := range mc.Providers {
+			required := m.ProviderRequirements.RequiredProviders[passed.InParent.Name]
+			alias := tree.HandedAlias{InBase: passed.InChild.String(), InWrapper: passed.InParent.String(), Source: required.Source}
+			if alias.Source == "" {
+				alias.Source = required.Type.ForDisplay()
+			}
+			handed[name] = append(handed[name], alias)
+		}
+	}
+	return handed
+}
+
 // tree takes where each module was found, by its address.
 func (p *Parser) tree(c *Config, found map[string]FoundModule) (*tree.Module, hcl.Diagnostics) {
 	path := c.Path[len(c.Root.Path):]
@@ -152,6 +171,7 @@ func (p *Parser) tree(c *Config, found map[string]FoundModule) (*tree.Module, hc
 		}
 	}
 	slices.Sort(m.ProviderAliases)
+	m.HandedAliases = c.Module.handedAliases()
 	primary, override, _, diags := p.dirFiles(m.Dir, "")
 	for i, name := range slices.Concat(primary, override) {
 		m.Files = append(m.Files, tree.File{File: p.Sources()[name], Name: name, Override: i >= len(primary)})

@@ -5,6 +5,8 @@ package configs
 import (
 	"maps"
 	"slices"
+
+	"github.com/opentofu/opentofu/internal/addrs"
 )
 
 // inheritProviderNames lets a wrapper use its bases' local names for providers without
@@ -44,19 +46,37 @@ func (m *Module) providerOfBases(name string) *RequiredProvider {
 // requireProvider adds an entry to required_providers, unless the module has
 // another name for that provider, or uses the name for another provider.
 func (m *Module) requireProvider(name string, like *RequiredProvider) {
-	if like == nil || m.ProviderRequirements.RequiredProviders[name] != nil || m.ProviderLocalNames[like.Type] != "" {
+	if like == nil || m.ProviderRequirements.RequiredProviders[name] != nil || m.requirementFor(like.Type) != nil {
 		return
 	}
-	if implied := m.ImpliedProviderForUnqualifiedType(name); implied != like.Type {
-		for _, resources := range []map[string]*Resource{m.ManagedResources, m.DataResources, m.EphemeralResources} {
-			if slices.ContainsFunc(slices.Collect(maps.Values(resources)), func(r *Resource) bool { return r.Provider == implied }) {
-				return
-			}
-		}
-		if slices.ContainsFunc(slices.Collect(maps.Values(m.ProviderConfigs)), func(p *Provider) bool { return p.Name == name }) {
-			return
+	hasBlock := slices.ContainsFunc(slices.Collect(maps.Values(m.ProviderConfigs)), func(p *Provider) bool { return p.Name == name })
+	if implied := m.ImpliedProviderForUnqualifiedType(name); implied == like.Type || !hasBlock && !m.hasResourcesOf(implied) {
+		m.addRequirement(name, like)
+	}
+}
+
+// requirementFor returns the module's entry for a provider, under any name, or nil.
+func (m *Module) requirementFor(provider addrs.Provider) *RequiredProvider {
+	for _, name := range slices.Sorted(maps.Keys(m.ProviderRequirements.RequiredProviders)) {
+		if required := m.ProviderRequirements.RequiredProviders[name]; required.Type == provider {
+			return required
 		}
 	}
+	return nil
+}
+
+func (m *Module) hasResourcesOf(provider addrs.Provider) bool {
+	for _, resources := range []map[string]*Resource{m.ManagedResources, m.DataResources, m.EphemeralResources} {
+		for _, r := range resources {
+			if r.Provider == provider {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (m *Module) addRequirement(name string, like *RequiredProvider) {
 	m.ProviderRequirements.RequiredProviders[name] = &RequiredProvider{Name: name, Source: like.Source, Type: like.Type, DeclRange: like.DeclRange}
 	m.ProviderLocalNames[like.Type] = name
 }

@@ -29,6 +29,7 @@ func (c *Config) resolveInherits(ctx context.Context, children map[string]*Confi
 	}
 	if len(m.InheritingCalls()) > 0 {
 		moreDiags = moreDiags.Extend(m.inherit(ctx, c.actsAsRoot()))
+		moreDiags = moreDiags.Extend(m.inheritProviderAliases())
 		c.inheritProviderNames()
 	}
 	if m.Inheritance != nil {
