@@ -46,6 +46,9 @@ func keyOf(body *hclsyntax.Body, schema *configschema.Block) blockKey {
 
 // referencesInBlock returns those to variables, and then those to provider functions.
 func referencesInBlock(parseRef ParseRef, body hcl.Body, schema *configschema.Block) ([]*addrs.Reference, tfdiags.Diagnostics) {
+	if static, ok := body.(staticBody); ok {
+		body = static.unexpanded
+	}
 	find := func() []hcl.Traversal {
 		return slices.Concat(blocktoattr.ExpandedVariables(body, schema), filterProviderFunctions(blocktoattr.ExpandedFunctions(body, schema)))
 	}
