@@ -66,10 +66,11 @@ func rootRows(nigari, stock string, vpc realModule) ([]row, error) {
 	} else {
 		wrapped, err := vpc.calls(40, 2)
 		direct, moreErr := vpc.calls(40, 0)
-		if err := cmp.Or(err, moreErr); err != nil {
+		cached, cacheErr := cacheRows(nigari, stock, vpc)
+		if err := cmp.Or(err, moreErr, cacheErr); err != nil {
 			return nil, err
 		}
-		rows = compare("`plan`, 40 calls of the VPC module through two wrappers", wrapped, direct)
+		rows = append(compare("`plan`, 40 calls of the VPC module through two wrappers", wrapped, direct), cached...)
 	}
 	rows = append(rows, compare("`plan`, 100 calls through three wrappers", calls(100, 3), calls(100, 0))...)
 	rows = append(rows, row{"`plan`, `arguments`, 1,000 instances", "Nigari, written arguments", subject{nigari, fromObjects(1000, true)}, subject{nigari, fromObjects(1000, false)}})

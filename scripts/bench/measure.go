@@ -104,11 +104,16 @@ func (s subject) runOnce() (cost, error) {
 	if s.applied {
 		commands = append(commands, []string{"apply"})
 	}
+	settings, home := offlineSettings, dir+"-home"
+	defer func() { _ = os.RemoveAll(home) }()
+	if s.cached {
+		commands, settings = append(commands, strings.Fields(s.command)), slices.Concat(settings, cacheSettings(home))
+	}
 	var cmd *exec.Cmd
 	for _, args := range append(commands, strings.Fields(s.command)) {
 		cmd = exec.Command(s.binary, args...)
 		cmd.Dir = dir
-		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_expand=-out=" + expanded, "CHECKPOINT_DISABLE=1"}, offlineSettings...)
+		cmd.Env = append([]string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=" + os.DevNull, "TF_CLI_ARGS_apply=-auto-approve", "TF_CLI_ARGS_expand=-out=" + expanded, "CHECKPOINT_DISABLE=1"}, settings...)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			return cost{}, fmt.Errorf("%s on %s: %w\n%s", cmd, s.name, err, out)
 		}

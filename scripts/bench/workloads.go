@@ -14,6 +14,7 @@ type workload struct {
 	files   func() map[string]string
 	mirror  string // the folder that holds its providers, if it needs any
 	applied bool   // whether it is applied before the command runs
+	cached  bool   // whether the provider cache is on, and filled by an earlier run of the command
 }
 
 const (
