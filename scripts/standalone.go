@@ -12,7 +12,7 @@ import (
 const standaloneDir = "dist/standalone"
 
 // linkedFolders hold our packages that the binary imports.
-var linkedFolders = []string{"configs", "experiments", "graph", "internal", "lang", "version"}
+var linkedFolders = []string{"cache", "configs", "experiments", "graph", "internal", "lang", "version"}
 
 // movedFolder is their place in a self-contained tree.
 const movedFolder = "internal/nigari"

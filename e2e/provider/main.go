@@ -22,20 +22,6 @@ func main() {
 // provider embeds a nil server for the calls that its schema gives no cause for.
 type provider struct{ proto.ProviderServer }
 
-func (provider) GetProviderSchema(context.Context, *proto.GetProviderSchemaRequest) (*proto.GetProviderSchemaResponse, error) {
-	return &proto.GetProviderSchemaResponse{
-		ServerCapabilities: &proto.ServerCapabilities{GetProviderSchemaOptional: true},
-		Provider:           &proto.Schema{Block: &proto.SchemaBlock{}},
-		ResourceSchemas:    map[string]*proto.Schema{"test_thing": thingSchema},
-		DataSourceSchemas:  map[string]*proto.Schema{"test_lookup": lookupSchema},
-		Functions:          functions,
-	}, nil
-}
-
-func (provider) GetResourceIdentitySchemas(context.Context, *proto.GetResourceIdentitySchemasRequest) (*proto.GetResourceIdentitySchemasResponse, error) {
-	return &proto.GetResourceIdentitySchemasResponse{}, nil
-}
-
 func (provider) ValidateProviderConfig(_ context.Context, req *proto.ValidateProviderConfigRequest) (*proto.ValidateProviderConfigResponse, error) {
 	return &proto.ValidateProviderConfigResponse{PreparedConfig: req.Config}, nil
 }
