@@ -69,7 +69,7 @@ func (p *project) testRace() error {
 	return nil
 }
 
-var tofuSetting = regexp.MustCompile(`^(TF|TOFU|OPENTOFU|TERRAFORM|OTEL)_`)
+var tofuSetting = regexp.MustCompile(`^(NIGARI|TF|TOFU|OPENTOFU|TERRAFORM|OTEL)_`)
 
 // testInTree prepares go test to run in the patched tree, without the user's
 // settings for tofu. Upstream's tests start tofu with their own environment and
