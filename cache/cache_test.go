@@ -134,7 +134,8 @@ func TestRecentChanges(t *testing.T) {
 func TestFailedHashIsNotRemembered(t *testing.T) {
 	f := newFixture(t)
 	failure := errors.New("unreadable")
-	if _, err := lookup(f.dir, nil, func(string) (string, error) { return "", failure }, time.Now().Add(time.Minute)); !errors.Is(err, failure) {
+	failing := func(string) (string, error) { return "", failure }
+	if _, err := lookup(f.dir, nil, failing, time.Now().Add(time.Minute)); !errors.Is(err, failure) {
 		t.Errorf("got %v", err)
 	}
 	f.expect("h1:1")

@@ -25,7 +25,7 @@ import (
 
 // largeSchema has each kind of part that a schema can have.
 func largeSchema() providers.ProviderSchema {
-	attributes := map[string]*configschema.Attribute{"key": {Type: cty.Map(cty.String), Optional: true, Sensitive: true, Description: "A key."}}
+	attributes := map[string]*configschema.Attribute{"key": {Type: cty.Map(cty.String), Optional: true, Sensitive: true, Description: "K"}}
 	object := &configschema.Object{Attributes: attributes, Nesting: configschema.NestingSingle}
 	thing := providers.Schema{Version: 2, IdentitySchema: object, IdentitySchemaVersion: 1, Block: &configschema.Block{
 		Attributes: map[string]*configschema.Attribute{"nested": {NestedType: object, Computed: true}},
@@ -33,7 +33,7 @@ func largeSchema() providers.ProviderSchema {
 			"rule": {Block: configschema.Block{Attributes: attributes}, Nesting: configschema.NestingSet, MaxItems: 3},
 		},
 	}}
-	parameter := providers.FunctionParameterSpec{Name: "value", Type: cty.DynamicPseudoType, DescriptionFormat: providers.TextFormattingPlain}
+	parameter := providers.FunctionParameterSpec{Name: "v", Type: cty.DynamicPseudoType, DescriptionFormat: providers.TextFormattingPlain}
 	schema := providers.ProviderSchema{
 		Provider:           providers.Schema{Block: &configschema.Block{Ephemeral: true}},
 		ResourceTypes:      map[string]providers.Schema{},
