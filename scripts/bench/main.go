@@ -89,6 +89,7 @@ func rootRows(nigari, stock string, vpc realModule) ([]row, error) {
 	tenfold("`plan`, 1,200 outputs of a base with `count`", "120", 1200, countedOutputs)
 	tenfold("`plan`, 2,000 instances that each read a call of their own", "200", 2000, nestedCalls)
 	tenfold("`plan`, a merged map of 10,000 objects", "1,000", 10_000, mergedMap)
+	tenfold("`plan`, `at` over the disks of 10,000 node groups", "1,000", 10_000, placeDefaults)
 	tenfold("`plan`, 1,000 rules that read one local", "100", 1000, sharedLocal)
 	tenfold("`plan` with no change, 10,000 instances", "1,000", 10_000, unchanged)
 	tenfold("`apply`, 10,000 instances", "1,000", 10_000, applied)
