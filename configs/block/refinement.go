@@ -92,10 +92,13 @@ type Documentation struct {
 	DeclRange                     hcl.Range
 	Name, Description, Deprecated Constant[string]
 	Sensitive                     Constant[bool]
+
+	// PreviousNames is nil if the block does not state it.
+	PreviousNames *PreviousNames
 }
 
 var outputRefinementSchema = &hcl.BodySchema{
-	Attributes: []hcl.AttributeSchema{{Name: "name"}, {Name: "description"}, {Name: "sensitive"}, {Name: "deprecated"}},
+	Attributes: []hcl.AttributeSchema{{Name: "name"}, {Name: "previous_names"}, {Name: "description"}, {Name: "sensitive"}, {Name: "deprecated"}},
 }
 
 // refinementSchema lists what a nested variable block can state. After you add an
@@ -199,10 +202,11 @@ func (d *Documentation) decode(block *hcl.Block, schema *hcl.BodySchema) (*hcl.B
 	d.Deprecated, deprecatedDiags = decodeText(content.Attributes["deprecated"])
 	d.Sensitive, sensitiveDiags = decodeBool(content.Attributes["sensitive"])
 	diags = diags.Extend(contentDiags).Extend(nameDiags).Extend(descriptionDiags).Extend(deprecatedDiags).Extend(sensitiveDiags)
+	previous, previousDiags := decodePreviousNames(content.Attributes["previous_names"], block.Type)
+	d.PreviousNames, diags = previous, diags.Extend(previousDiags)
 
 	if d.Name.IsSet() && !hclsyntax.ValidIdentifier(d.Name.Value) {
-		diags = diags.Append(report.Error(d.Name.Range, "Invalid name", fmt.Sprintf(
-			"%q is not a legal %s name. A name starts with a letter or underscore, and holds only letters, digits, underscores and dashes.", d.Name.Value, block.Type)))
+		diags = diags.Append(invalidName(d.Name, block.Type))
 		d.Name = Constant[string]{}
 	}
 	if d.Deprecated.IsSet() && strings.TrimSpace(d.Deprecated.Value) == "" {

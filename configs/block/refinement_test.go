@@ -37,6 +37,7 @@ var refinements = map[string]struct {
 	"type":            {`type = map(number)`, true, false, untyped},
 	"validation":      {"validation {\ncondition = var.v != null\nerror_message = \"No.\"\n}", true, false, untyped},
 	"name":            {`name = "v"`, false, false, untyped},
+	"previous_names":  {`previous_names = ["w"]`, false, false, untyped},
 	"description":     {`description = "Text."`, false, false, untyped},
 	"deprecated":      {`deprecated = "Text."`, false, false, untyped},
 	"sensitive":       {`sensitive = true`, false, false, untyped},

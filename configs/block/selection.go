@@ -16,6 +16,9 @@ import (
 type Selection struct {
 	noun             string // "variable" or "output"
 	include, exclude []Constant[string]
+
+	// allNames holds every name of each variable or output that has previous names.
+	allNames map[string][]string
 }
 
 func (s *Selection) decode(noun string, attrs hcl.Attributes) hcl.Diagnostics {
@@ -32,10 +35,15 @@ func (s *Selection) decode(noun string, attrs hcl.Attributes) hcl.Diagnostics {
 }
 
 func decodePatterns(attr *hcl.Attribute) ([]Constant[string], hcl.Diagnostics) {
+	return decodeNames(attr, `names or patterns, such as ["name", "subnet_*"]`)
+}
+
+// decodeNames reads a list of strings. expected says what they are, for the error about anything else.
+func decodeNames(attr *hcl.Attribute, expected string) ([]Constant[string], hcl.Diagnostics) {
 	exprs, diags := hcl.ExprList(attr.Expr)
 	if diags.HasErrors() {
 		return nil, hcl.Diagnostics{report.Error(attr.Expr.Range(), "Constant required", fmt.Sprintf(
-			`The %s argument is read before any value is known. Write it as a list of quoted names or patterns, such as ["name", "subnet_*"].`, attr.Name))}
+			"The %s argument is read before any value is known. Write it as a list of quoted %s.", attr.Name, expected))}
 	}
 	patterns := make([]Constant[string], len(exprs))
 	for i, expr := range exprs {
@@ -54,8 +62,31 @@ func decodePatterns(attr *hcl.Attribute) ([]Constant[string], hcl.Diagnostics) {
 
 // Selects reports whether a name is inherited.
 func (s *Selection) Selects(name string) bool {
-	matchesName := func(pattern Constant[string]) bool { return matches(pattern.Value, name) }
+	matchesName := func(pattern Constant[string]) bool { return s.matches(pattern.Value, name) }
 	return slices.ContainsFunc(s.include, matchesName) && !slices.ContainsFunc(s.exclude, matchesName)
+}
+
+// AddNames makes a pattern match name if it matches any of all.
+func (s *Selection) AddNames(name string, all []string) {
+	if s.allNames == nil {
+		s.allNames = map[string][]string{}
+	}
+	s.allNames[name] = all
+}
+
+func (s *Selection) matches(pattern, name string) bool {
+	return matches(pattern, name) || slices.ContainsFunc(s.allNames[name], func(other string) bool { return matches(pattern, other) })
+}
+
+// Matching returns the places of the patterns, in either list, that match just this name.
+func (s *Selection) Matching(name string) []hcl.Range {
+	var places []hcl.Range
+	for _, pattern := range slices.Concat(s.include, s.exclude) {
+		if matches(pattern.Value, name) {
+			places = append(places, pattern.Range)
+		}
+	}
+	return places
 }
 
 // IsEmpty reports whether the list is written as [].
@@ -66,7 +97,7 @@ func (s *Selection) IsEmpty() bool {
 // WhyNot says what leaves out a name that is not selected, and how to undo that.
 func (s *Selection) WhyNot(name string, block hcl.Range) (cause hcl.Range, fix string) {
 	for _, pattern := range s.exclude {
-		if matches(pattern.Value, name) {
+		if s.matches(pattern.Value, name) {
 			return pattern.Range, fmt.Sprintf("change %q in except_%ss", pattern.Value, s.noun)
 		}
 	}

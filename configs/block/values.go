@@ -58,7 +58,7 @@ var (
 	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const", "prevent_destroy", "create_before_destroy"}
 	settings = []string{
 		"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
-		"name", "description", "deprecated", "type", "depends_on", "ignore_changes",
+		"name", "previous_names", "description", "deprecated", "type", "depends_on", "ignore_changes",
 	}
 )
 

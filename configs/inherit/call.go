@@ -44,6 +44,15 @@ type Call struct {
 
 	// inherited holds the variables that Resolve has taken over, by their names in the base.
 	inherited map[string]*Variable
+
+	// wrapper is the module that holds the call.
+	wrapper *Module
+
+	// namings holds the naming of each variable with previous names, by its Name in the base, and baseNames holds
+	// that Name by the base's OtherNames. namingDiags are the mistakes found on the way, for Resolve to report.
+	namings     map[string]naming
+	baseNames   map[string]string
+	namingDiags hcl.Diagnostics
 }
 
 // DecodeCall takes the inherits block out of what is left of a module block
@@ -69,7 +78,7 @@ func DecodeCall(name string, body hcl.Body) (*Call, hcl.Diagnostics) {
 
 // AddCall makes a decoded call one of the module's.
 func (m *Module) AddCall(c *Call) {
-	m.Calls = append(m.Calls, c)
+	m.Calls, c.wrapper = append(m.Calls, c), m
 	for _, b := range m.Blocks {
 		if b.Type == "resource" && b.Labels[0] == "super" {
 			c.yieldsSuper = true

@@ -45,7 +45,20 @@ type Module struct {
 	// that its callers cannot set through inheritance, outermost first.
 	Withheld []*Withheld
 
+	// MarkDeprecation, if not nil, is what [Module.AsDeprecation] does.
+	MarkDeprecation func(warning hcl.Diagnostic) *hcl.Diagnostic
+
 	resolved bool
+
+	// withPrevious are the variables that have previous names, and byOtherName holds them by their OtherNames.
+	withPrevious []*Variable
+	byOtherName  map[string]*Variable
+
+	hasPreviousOutputs bool
+
+	// warnings are those of [Module.PreviousNameWarnings], and readAt keeps the result of variableReads.
+	warnings hcl.Diagnostics
+	readAt   map[string][]hcl.Range
 }
 
 // Variable is a declared or inherited input variable.
@@ -70,7 +83,14 @@ type Variable struct {
 	// Rules are those of a declared variable's own block.
 	Rules []block.Rule
 
-	layer *steps.Layer
+	// Previous are the names that still work, with a warning. Name is among them if it is not the CurrentName.
+	Previous []PreviousName
+
+	// GivenAs is the name under which the module's call, or the command, sets a variable that has previous names.
+	GivenAs string
+
+	current string // "" for a variable without previous names
+	layer   *steps.Layer
 }
 
 // Required reports whether a caller must give a value.
@@ -95,6 +115,10 @@ type Output struct {
 	// An inherited output has the call that it comes through and the base's output.
 	Call *Call
 	Base *Output
+
+	// Previous are the names that still work. Each of them is an Output too, whose Current is this one.
+	Previous []PreviousName
+	Current  *Output
 }
 
 // Withheld is a variable of a base that a wrapper fixes or leaves out.
@@ -113,4 +137,7 @@ type Withheld struct {
 
 	// Range is that of Argument, or else that of the inherits block.
 	Range hcl.Range
+
+	// Previous are the previous names that it would have.
+	Previous []string
 }

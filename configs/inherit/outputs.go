@@ -15,15 +15,18 @@ func (m *Module) inheritOutputs(c *Call, root bool) hcl.Diagnostics {
 	diags := c.Outputs.Check(c.Inherits, c.String(), names)
 	for _, name := range names {
 		base := c.Base.Outputs[name]
-		if !c.Outputs.Selects(name) || (root && base.Ephemeral) {
+		diags = diags.Extend(c.nameOutput(base))
+		if base.Current != nil || !c.Outputs.Selects(name) || (root && base.Ephemeral) {
 			continue
 		}
 		o := new(Output)
 		*o = *base
 		o.Name, o.Call, o.Base = c.OutputName(name), c, base
+		own := &unrefined.Documentation
 		if r := c.RefinedOutputs[name]; r != nil {
-			diags = diags.Extend(r.Apply(&o.Description, &o.Deprecated, &o.Sensitive, o.DeclRange))
+			own, diags = &r.Documentation, diags.Extend(r.Apply(&o.Description, &o.Deprecated, &o.Sensitive, o.DeclRange))
 		}
+		o.Previous = c.previousNames(own, base.Previous)
 		switch other := m.Outputs[o.Name]; {
 		case other == nil:
 			m.Outputs[o.Name] = o
@@ -50,6 +53,9 @@ func (o *Output) givenName() block.Constant[string] {
 }
 
 func (o *Output) describe() string {
+	if o.Call == nil {
+		return "the output block at " + report.Place(o.DeclRange)
+	}
 	return fmt.Sprintf("the output %q of %s, declared at %s", o.Base.Name, o.Call, report.Place(o.DeclRange))
 }
 

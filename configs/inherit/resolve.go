@@ -21,7 +21,9 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 
 	var diags hcl.Diagnostics
 	for _, c := range calls {
-		diags = diags.Extend(c.Variables.Check(c.Inherits, c.String(), slices.Concat(sorted.Keys(c.Base.Variables), c.Base.withheldNames())))
+		c.wrapper = m
+		names := slices.Concat(sorted.Keys(c.Base.Variables), sorted.Keys(c.Base.byOtherName), c.Base.withheldNames())
+		diags = diags.Extend(c.nameAll()).Extend(c.Variables.Check(c.Inherits, c.String(), names))
 		if arguments := m.ArgumentBlocks[c.Name]; arguments != nil && !c.Variables.IsEmpty() {
 			diags = diags.Append(report.Error(c.DeclRange, "Call both inherits variables and has arguments", fmt.Sprintf(
 				"The arguments block at %s sets the variables of %s, so this module cannot offer them too. Add this line to the inherits block:\n    variables = []",
@@ -38,9 +40,9 @@ func (m *Module) Resolve(root bool, reserved []string) hcl.Diagnostics {
 	}
 	for _, c := range calls {
 		m.withholdFromBase(c)
-		diags = diags.Extend(m.inheritOutputs(c, root))
+		diags = diags.Extend(m.acceptOtherNames(c, reserved)).Extend(m.inheritOutputs(c, root))
 	}
-	return report.Cap(diags)
+	return report.Cap(diags.Extend(m.addPreviousOutputs()))
 }
 
 // forwardVariables handles the base's variables that the call does not set.
@@ -56,7 +58,7 @@ func (m *Module) forwardVariables(c *Call, reserved []string) hcl.Diagnostics {
 			continue
 		}
 		cause, fix := c.Variables.WhyNot(name, c.DeclRange)
-		m.Withheld = append(m.Withheld, &Withheld{c.Prefix.Value + name, c.String(), base, nil, cause})
+		m.Withheld = append(m.Withheld, c.withhold(c.Prefix.Value+name, base, nil, cause))
 		if base.Required() && m.ArgumentBlocks[c.Name] == nil {
 			diags = diags.Append(report.Error(cause, "Required variable neither inherited nor set", fmt.Sprintf(
 				"%s requires the variable %q, declared at %s, and this leaves it out. Set it in the module block, or %s.",
@@ -75,9 +77,9 @@ func (m *Module) transformVariables(c *Call, provided map[string]*Variable, rese
 		case base == nil:
 			// OpenTofu reports the argument, as in any call.
 		case provided[own] == nil && c.Variables.Selects(name) && m.reads(argument.Expr, own):
-			diags = diags.Extend(m.inherit(c.derive(base), reserved))
+			diags = diags.Extend(m.inherit(c.variableFor(base), reserved))
 		default:
-			m.Withheld = append(m.Withheld, &Withheld{own, c.String(), base, argument, argument.Range})
+			m.Withheld = append(m.Withheld, c.withhold(own, base, argument, argument.Range))
 		}
 	}
 	return diags
@@ -89,6 +91,8 @@ func (m *Module) inherit(v *Variable, reserved []string) hcl.Diagnostics {
 	diags := c.derivedDiags[v]
 	renamed := v.Refinement.Name
 	switch other := m.Variables[v.Name]; {
+	case other != nil && (v.Name != v.CurrentName() || other.Name != other.CurrentName()):
+		return diags.Append(sharedName(v.Name, v, other))
 	case renamed.IsSet() && slices.Contains(reserved, v.Name):
 		return diags.Append(report.Error(renamed.Range, "Invalid name", fmt.Sprintf(
 			"The variable %q, declared at %s, cannot be named %q, which is reserved inside module blocks. Choose another name.",

@@ -1,6 +1,7 @@
 package inherit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -55,7 +56,7 @@ func (m *Module) recordCall(ledger *secrets.Ledger, b *hcl.Block) {
 			switch {
 			case !loaded:
 				ledger.Record(secrets.Suspect, expr)
-			case c.RefinedVariables[name] != nil && c.RefinedVariables[name].Sensitive.Value:
+			case cmp.Or(c.RefinedVariables[name], c.RefinedVariables[c.inBase(name)], unrefined).Sensitive.Value:
 				ledger.Record(secrets.Secret, m.WithLocals(expr)...)
 			default:
 				c.Base.recordArgument(ledger, m, name, expr)
@@ -126,7 +127,7 @@ func (m *Module) recordArgument(ledger *secrets.Ledger, caller *Module, name str
 // mayBeSecret reports whether a value under this name may be a secret. A name
 // that the module lacks may be that of any of its variables, misspelt.
 func (m *Module) mayBeSecret(name string) bool {
-	if v := m.Variables[name]; v != nil {
+	if v := m.variable(name); v != nil {
 		return v.Secret()
 	}
 	if w := m.withheld(name); w != nil {
@@ -166,10 +167,14 @@ func (m *Module) valuesOf(v *Variable) []hcl.Expression {
 func (m *Module) RecordRoot(ledger *secrets.Ledger) {
 	verdicts := map[string]secrets.Verdict{}
 	for _, w := range m.Withheld {
-		verdicts[w.Name] = max(verdicts[w.Name], verdictOn(w.Variable))
+		for _, name := range append([]string{w.Name}, w.Previous...) {
+			verdicts[name] = max(verdicts[name], verdictOn(w.Variable))
+		}
 	}
-	for name, v := range m.Variables {
-		verdicts[name] = verdictOn(v)
+	for _, byName := range []map[string]*Variable{m.byOtherName, m.Variables} {
+		for name, v := range byName {
+			verdicts[name] = verdictOn(v)
+		}
 	}
 	ledger.RecordRoot(verdicts, m.resolved || len(m.Calls) == 0)
 }

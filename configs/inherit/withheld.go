@@ -2,7 +2,7 @@ package inherit
 
 import (
 	"fmt"
-	"strings"
+	"slices"
 
 	"github.com/hashicorp/hcl/v2"
 
@@ -10,12 +10,24 @@ import (
 	"nigari/internal/sorted"
 )
 
+// withhold returns the entry for a variable of the base. name is what the wrapper would call it if it had no previous names.
+func (c *Call) withhold(name string, base *Variable, argument *hcl.Attribute, cause hcl.Range) *Withheld {
+	w := &Withheld{Name: name, Path: c.String(), Variable: base, Argument: argument, Range: cause}
+	if n, ok := c.namings[base.Name]; ok {
+		w.Name, w.Previous = n.current, NamesOf(n.previous)
+	}
+	return w
+}
+
 // withholdFromBase repeats what the base withholds, under the wrapper's names.
 func (m *Module) withholdFromBase(c *Call) {
 	for _, w := range c.Base.Withheld {
-		if c.Base.Variables[w.Name] == nil {
+		if c.Base.variable(w.Name) == nil {
 			outer := *w
-			outer.Name, outer.Path = c.Prefix.Value+w.Name, c.String()+"."+w.Path
+			outer.Name, outer.Path, outer.Previous = c.Prefix.Value+w.Name, c.String()+"."+w.Path, nil
+			for _, name := range w.Previous {
+				outer.Previous = append(outer.Previous, c.Prefix.Value+name)
+			}
 			m.Withheld = append(m.Withheld, &outer)
 		}
 	}
@@ -23,11 +35,11 @@ func (m *Module) withholdFromBase(c *Call) {
 
 // withheld explains a name that is no variable of the module, or returns nil.
 func (m *Module) withheld(name string) *Withheld {
-	if m.Variables[name] != nil {
+	if m.variable(name) != nil {
 		return nil
 	}
 	for _, w := range m.Withheld {
-		if w.Name == name {
+		if w.Name == name || slices.Contains(w.Previous, name) {
 			return w
 		}
 	}
@@ -35,9 +47,9 @@ func (m *Module) withheld(name string) *Withheld {
 }
 
 func (m *Module) withheldNames() []string {
-	names := make([]string, len(m.Withheld))
-	for i, w := range m.Withheld {
-		names[i] = w.Name
+	names := make([]string, 0, len(m.Withheld))
+	for _, w := range m.Withheld {
+		names = append(append(names, w.Name), w.Previous...)
 	}
 	return names
 }
@@ -67,30 +79,13 @@ func (m *Module) RefuseValue(name string) *hcl.Diagnostic {
 	}
 }
 
-// refuseOldName helps a caller who uses the base's name for a renamed variable.
-func (m *Module) refuseOldName(name string) *hcl.Diagnostic {
-	if m.Variables[name] != nil {
-		return nil
-	}
-	for _, current := range sorted.Keys(m.Variables) {
-		prefixes := ""
-		for v := m.Variables[current]; v.Base != nil; v = v.Base {
-			prefixes += v.Call.Prefix.Value
-			if v.Refinement.Name.IsSet() && strings.TrimPrefix(name, prefixes) == v.Base.Name {
-				return &hcl.Diagnostic{
-					Severity: hcl.DiagError,
-					Summary:  "Variable is renamed by the wrapper",
-					Detail:   fmt.Sprintf("The variable %q cannot be set: the wrapper renames it at %s. Set %q instead.", name, report.Place(v.Refinement.Name.Range), current),
-				}
-			}
-		}
-	}
-	return nil
-}
-
 // HintUndeclared returns a sentence for the wrapper's own reference to a
 // variable that it lacks, if inheritance explains that, and else "".
 func (m *Module) HintUndeclared(name string) string {
+	if v := m.byOtherName[name]; v != nil {
+		return fmt.Sprintf(" It is another name of var.%s, and a module must read a variable by one name. Write var.%s everywhere.",
+			v.Name, v.CurrentName())
+	}
 	if w := m.withheld(name); w != nil {
 		return fmt.Sprintf(" It is not inherited: %s. To read that value here, put it in a local.", w.reason())
 	}

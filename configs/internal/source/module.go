@@ -56,6 +56,18 @@ func (c *Call) Repetition() *hcl.Attribute {
 	return cmp.Or(c.Count, c.ForEach, c.Enabled)
 }
 
+// useVariablesNames puts each argument that has another of its variable's names under the variable's Name.
+func (c *Call) useVariablesNames() {
+	for _, v := range c.Callee.WithPreviousNames() {
+		for _, name := range v.OtherNames() {
+			if written := c.Arguments[name]; written != nil {
+				argument := *written
+				argument.Name, c.Arguments[v.Name] = v.Name, &argument
+			}
+		}
+	}
+}
+
 // Index indexes a module and all below it.
 func Index(t *tree.Module) *Module {
 	m := &Module{Module: t, Called: map[string]*Call{}, blocks: map[[2]string]hcl.Blocks{}, feeds: map[string]bool{}}
@@ -66,6 +78,7 @@ func Index(t *tree.Module) *Module {
 	for name, child := range t.Children {
 		all := m.Attributes("module", name)
 		c := &Call{Name: name, Callee: Index(child), Arguments: all, Count: all["count"], ForEach: all["for_each"], Enabled: m.enabled(name)}
+		c.useVariablesNames()
 		maps.DeleteFunc(c.Arguments, func(name string, _ *hcl.Attribute) bool { return child.Variables[name] == nil })
 		if b := t.ArgumentBlocks[name]; b != nil {
 			c.From = b.From

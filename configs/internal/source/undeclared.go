@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -180,7 +181,8 @@ func (m *Module) explainOutput(expr hcl.Expression, diag *hcl.Diagnostic) string
 		}
 		for _, step := range traversal[2:] {
 			if name := traverse.Name(step); step.SourceRange() == *diag.Subject && c.Callee.Outputs[name] == nil {
-				return fmt.Sprintf("%s has no output %q.%s Correct the name, or remove this reference.", c, name, suggest.Sentence(name, sorted.Keys(c.Callee.Outputs)))
+				hint := cmp.Or(c.Callee.HintOutput(name), suggest.Sentence(name, sorted.Keys(c.Callee.Outputs)))
+				return fmt.Sprintf("%s has no output %q.%s Correct the name, or remove this reference.", c, name, hint)
 			}
 		}
 	}
