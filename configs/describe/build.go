@@ -66,7 +66,7 @@ func (d *describer) describe(m *source.Module) *Interface {
 	}
 	d.addCalls(in, place{Module: m})
 	for _, name := range sorted.Keys(m.Variables) {
-		in.Variables[name] = d.variable(place{Module: m}, m.Variables[name], fromCaller)
+		in.Variables[m.Variables[name].CurrentName()] = d.variable(place{Module: m}, m.Variables[name], fromCaller)
 	}
 	for _, w := range m.Withheld {
 		switch {
@@ -77,7 +77,9 @@ func (d *describer) describe(m *source.Module) *Interface {
 		}
 	}
 	for name, o := range m.Outputs {
-		in.Outputs[name] = describeOutput(m, o)
+		if o.Current == nil {
+			in.Outputs[name] = describeOutput(m, o)
+		}
 	}
 	in.addLeftOutOutputs(m, "", "")
 	return in
@@ -116,6 +118,7 @@ func (d *describer) variable(p place, v *inherit.Variable, a arrival) *variable 
 		Required: v.Required(),
 		Nullable: v.Nullable,
 		entry:    entry{v.Description, v.Sensitive, v.Ephemeral, v.Deprecated, originOf(v.DeclRange), ""},
+		previous: previous{PreviousNames: inherit.NamesOf(v.Previous)},
 		Const:    p.IsConst(v),
 	}
 	result.Steps, result.reached = d.traceFrom(p, v, a)
@@ -167,6 +170,7 @@ func (d *describer) withheld(m *source.Module, w *inherit.Withheld) *withheld {
 	secret := base.IsSecret(w.Variable)
 	caller.secret, base.secret = secret, secret
 	result := &withheld{Module: w.Path, Type: typeText(w.Variable.Type, w.Variable.TypeDefaults, secret), Origin: originOf(w.Range)}
+	result.PreviousNames = w.Previous
 	first, arrives := step{Kind: leftOutStep, Module: caller.path, Name: w.Variable.Name, Origin: result.Origin}, arrival{unset: true}
 	if w.Argument == nil {
 		result.defaulted = d.defaultOf(w.Variable, secret)

@@ -80,6 +80,7 @@ type comparer struct {
 }
 
 func compare(before, after *Interface, names patterns) *comparison {
+	followRenames(before, after)
 	c := &comparer{
 		comparison: comparison{FormatVersion: formatVersion, Changes: []change{}},
 		before:     before, after: after, hasSteps: before.FormatVersion != "1.0",
@@ -106,6 +107,9 @@ func compare(before, after *Interface, names patterns) *comparison {
 		first := len(c.Changes)
 		c.input()
 		c.explainInput(first)
+		if was, is := before.Variables[c.name], after.Variables[c.name]; was != nil && is != nil {
+			c.names(c.name, was.previous, is.previous) // This explains no edit of what lies behind the variable.
+		}
 	}
 	c.argumentBlocks()
 	c.kind = "output"

@@ -15,6 +15,7 @@ func (c *comparer) output(was, is *output) {
 	case was == nil:
 		c.add(offered, "added", "", "")
 	default:
+		c.names(c.name, was.previous, is.previous)
 		c.entry(was.entry, is.entry, harmless)
 		for _, part := range is.parts {
 			c.reported.Weakened[part] = was.Sensitive != is.Sensitive || was.Ephemeral != is.Ephemeral

@@ -2,6 +2,7 @@ package describe
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
@@ -67,6 +68,9 @@ func earlierInputs(before, after *Interface) map[string]*contents.Input {
 			old, wasConstant := was.constant()
 			if now, isConstant := is.constant(); wasConstant && isConstant && !old.RawEquals(now) {
 				inputs[name].Default = &old
+			}
+			for _, other := range slices.Concat(was.PreviousNames, is.PreviousNames) {
+				inputs[other] = inputs[name] // A module may read the variable by any of its names.
 			}
 		}
 	}

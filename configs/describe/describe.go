@@ -82,6 +82,7 @@ type variable struct {
 	Nullable bool   `json:"nullable"`
 	defaulted
 	entry
+	previous
 	Refinements []refinement `json:"refinements,omitempty"`
 
 	Const     bool   `json:"const,omitempty"`
@@ -133,6 +134,7 @@ type withheld struct {
 	Type   string `json:"type,omitempty"`
 	Origin origin `json:"origin,omitzero"`
 	defaulted
+	previous
 	Steps []step `json:"steps,omitempty"`
 
 	Evaluation *evaluation `json:"evaluation,omitempty"`
@@ -143,6 +145,7 @@ type withheld struct {
 
 type output struct {
 	entry
+	previous
 	Steps []step `json:"steps,omitempty"`
 
 	// parts holds the outputs that this one is inherited from.

@@ -32,7 +32,7 @@ func (e entry) notes() []note {
 }
 
 func (o *output) notes() []note {
-	notes := o.entry.notes()
+	notes := append(o.entry.notes(), o.previous.notes()...)
 	if shape := o.shape(); shape != "" {
 		notes = append(notes, note{"shape", shape, false})
 	}
@@ -41,7 +41,7 @@ func (o *output) notes() []note {
 
 // summary returns the notes that a trace needs too, since no step shows them.
 func (v *variable) summary() []note {
-	notes := v.entry.notes()
+	notes := append(v.entry.notes(), v.previous.notes()...)
 	if v.Const {
 		notes = append(notes, note{"const", "must be known at init", false})
 	}

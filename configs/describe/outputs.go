@@ -9,6 +9,7 @@ import (
 
 func describeOutput(m *source.Module, o *inherit.Output) *output {
 	result := &output{entry: entry{o.Description, o.Sensitive, o.Ephemeral, o.Deprecated, originOf(o.DeclRange), ""}}
+	result.PreviousNames = inherit.NamesOf(o.Previous)
 	for ; o.Base != nil; o = o.Base {
 		call := m.Called[o.Call.Name]
 		add := func(kind stepKind, text string, at origin) {
@@ -39,9 +40,15 @@ func (in *Interface) addLeftOutOutputs(m *source.Module, path, prefix string) {
 	for _, c := range m.Calls {
 		base, basePath := m.Called[c.Name].Callee, below(path, c.Name)
 		for _, name := range sorted.Keys(base.Outputs) {
+			if base.Outputs[name].Current != nil {
+				continue
+			}
 			if o := m.Outputs[c.OutputName(name)]; o == nil || (o.Base != nil && o.Base != base.Outputs[name]) {
 				cause, _ := c.Outputs.WhyNot(name, c.DeclRange)
 				left := &withheld{Module: basePath, Origin: originOf(cause)}
+				for _, old := range base.Outputs[name].Previous {
+					left.PreviousNames = append(left.PreviousNames, prefix+c.Prefix.Value+old.Name)
+				}
 				left.addTo(in.LeftOutOutputs, prefix+c.OutputName(name))
 			}
 		}

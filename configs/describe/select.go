@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"regexp"
@@ -49,6 +50,12 @@ func (p patterns) check(names []string) hcl.Diagnostics {
 
 func (in *Interface) names() []string {
 	names := slices.Concat(sorted.Keys(in.Variables), sorted.Keys(in.Fixed), sorted.Keys(in.LeftOut), sorted.Keys(in.Outputs), sorted.Keys(in.LeftOutOutputs), sorted.Keys(in.Resources))
+	for _, v := range in.Variables {
+		names = append(names, v.PreviousNames...)
+	}
+	for _, o := range in.Outputs {
+		names = append(names, o.PreviousNames...)
+	}
 	for _, call := range sorted.Keys(in.ArgumentBlocks) {
 		names = append(names, call)
 		for _, name := range sorted.Keys(in.ArgumentBlocks[call].Variables) {
@@ -66,7 +73,7 @@ func (in *Interface) keep(p patterns) {
 	keepMatching(in.LeftOut, matcher)
 	keepMatching(in.Outputs, matcher)
 	keepMatching(in.LeftOutOutputs, matcher)
-	keepMatching(in.Resources, matcher)
+	maps.DeleteFunc(in.Resources, func(name string, _ *resource) bool { return !matcher.MatchString(name) })
 	for call, b := range in.ArgumentBlocks {
 		if matcher.MatchString(call) {
 			continue
@@ -79,6 +86,10 @@ func (in *Interface) keep(p patterns) {
 	in.ProviderAliases, in.Record = nil, contents.Record{}
 }
 
-func keepMatching[T *variable | *withheld | *output | *resource](all map[string]T, matcher *regexp.Regexp) {
-	maps.DeleteFunc(all, func(name string, _ T) bool { return !matcher.MatchString(name) })
+// keepMatching also keeps an entry with a previous name that matches.
+func keepMatching[T renamable](all map[string]T, matcher *regexp.Regexp) {
+	maps.DeleteFunc(all, func(name string, e T) bool {
+		p := e.renaming()
+		return !slices.ContainsFunc(slices.Concat([]string{name, cmp.Or(p.earlier, name)}, p.PreviousNames), matcher.MatchString)
+	})
 }

@@ -52,7 +52,7 @@ func (in *Interface) traces() []trace {
 	}
 	for _, name := range sorted.Keys(in.Outputs) {
 		o := in.Outputs[name]
-		all = append(all, trace{"Output", name, o.Description, o.entry.notes(), o.Steps, nil})
+		all = append(all, trace{"Output", name, o.Description, append(o.entry.notes(), o.previous.notes()...), o.Steps, nil})
 	}
 	for _, name := range sorted.Keys(in.LeftOutOutputs) {
 		w := in.LeftOutOutputs[name]

@@ -46,7 +46,7 @@ func (o options) addValues(in *Interface, host tree.Host, d *describer) hcl.Diag
 	if diags = diags.Extend(o.variables.check(root)); diags.HasErrors() {
 		return diags
 	}
-	isDeclared := func(name string) bool { return root.Variables[name] != nil }
+	isDeclared := func(name string) bool { return root.Accepting(name) != nil }
 	if len(o.path) == 0 && len(o.variables) == 0 && !slices.ContainsFunc(sorted.Keys(inputs.Variables), isDeclared) {
 		return nil
 	}
@@ -66,16 +66,16 @@ func (o options) addValues(in *Interface, host tree.Host, d *describer) hcl.Diag
 			m = m.Called[call].Callee
 			instances, absent = instancesOf(instances, call, absent)
 		}
-		e := t.evaluate(instances, m.Variables[name])
+		e := t.evaluate(instances, m.Accepting(name))
 		for _, address := range absent {
 			e.Received = append(e.Received, received{Module: address, Name: name, NoInstance: true})
 		}
 		return e
 	}
 	for _, name := range sorted.Keys(in.Variables) {
-		if v := in.Variables[name]; picks(name) {
+		if v := in.Variables[name]; picks(name) || slices.ContainsFunc(v.PreviousNames, picks) {
 			v.Evaluation = evaluate("", name)
-			v.Evaluation.CallerSteps = t.completed(t.callerSteps(o.path, m.Variables[name], false))
+			v.Evaluation.CallerSteps = t.completed(t.callerSteps(o.path, m.Accepting(name), false))
 		}
 	}
 	for _, all := range []map[string]*withheld{in.Fixed, in.LeftOut} {
@@ -115,10 +115,14 @@ func (v variableOptions) check(root *source.Module) hcl.Diagnostics {
 	var diags hcl.Diagnostics
 	for _, option := range v {
 		name, _, hasValue := strings.Cut(option.Value, "=")
-		if option.Name == "-var" && hasValue && root.Variables[name] == nil {
+		if option.Name == "-var" && hasValue && root.Accepting(name) == nil {
+			hint := suggest.Sentence(name, sorted.Keys(root.Variables))
+			if meant := root.Meant(name); len(meant) > 0 {
+				hint = fmt.Sprintf(" Did you mean %q?", meant[0].CurrentName())
+			}
 			diags = diags.Append(&hcl.Diagnostic{Severity: hcl.DiagError, Summary: "Value for undeclared variable", Detail: fmt.Sprintf(
 				"-var sets %q, and the root module has no such variable.%s As in a plan, -var is for the root module, whichever module is described.",
-				name, suggest.Sentence(name, sorted.Keys(root.Variables)))})
+				name, hint)})
 		}
 	}
 	return diags

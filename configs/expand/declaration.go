@@ -129,6 +129,7 @@ func (v *variable) declare() {
 		d.descriptionText = lower.descriptionText
 	}
 	v.declared = d
+	v.joinNames()
 }
 
 // leavesAlone reports whether an element default changes nothing in a variable's default.
@@ -156,7 +157,7 @@ func converted(val cty.Value, ty cty.Type, defaults *typeexpr.Defaults) (cty.Val
 func (u *unit) variableBlocks() []string {
 	var blocks []string
 	for _, v := range u.variables {
-		blocks = append(blocks, v.block())
+		blocks = append(append(blocks, v.block()), v.otherBlocks()...)
 		addSwitch := func(name, purpose string) {
 			if name != "" {
 				description := term.Quote("Set by a wrapper of this module, " + purpose + ".")
@@ -177,15 +178,14 @@ func (v *variable) block() string {
 	if sentence := v.defaultSentence(); sentence != "" {
 		description, d.descriptionText = withSentence(description, sentence), ""
 	}
+	if d.required() && len(v.Previous) > 0 { // A caller may set another name instead. The rule of joinNames requires one.
+		d = d.withMarker()
+		description, d.descriptionText = withSentence(description, "Required."), ""
+	}
 	lines.add(description != "", "description", d.descriptionText, func() string { return quoteProse(description) })
-	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.hasFullType || v.layer.TakesCollections()
-	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
-	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
-	lines.add(!d.nullable, "nullable", "false", nil)
-	lines.add(d.constant, "const", "true", nil)
-	lines.flags(v.Sensitive, v.Ephemeral, v.Deprecated)
+	lines = append(lines, v.settingsOf(v.Name, d)...)
 
-	notes := slices.Clone(v.u.comments[v.Call][[2]string{"variable", v.Base.Name}])
+	notes := v.u.commentsOn(v.Call, "variable", v.Base.Names()...)
 	if own := v.layer.Find(steps.Default); own != nil && own.Default.IsComputed() {
 		notes = append(notes, comment("Null stands for a computed default, which the locals of this module supply."))
 	}
@@ -193,6 +193,18 @@ func (v *variable) block() string {
 		notes = append(notes, comment("The value is held to its type, "+v.Type.FriendlyNameForConstraint()+", once the defaults are in it."))
 	}
 	return commented(notes, block("variable "+term.Quote(v.Name), append(lines, v.rules...)...))
+}
+
+// settingsOf returns all arguments but the description, for the block of one of the variable's names.
+func (v *variable) settingsOf(name string, d declaration) settings {
+	var lines settings
+	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.hasFullType || v.layer.TakesCollections()
+	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
+	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
+	lines.add(!d.nullable, "nullable", "false", nil)
+	lines.add(d.constant, "const", "true", nil)
+	lines.flags(v.Sensitive, v.Ephemeral, v.deprecationOf(name))
+	return lines
 }
 
 // settings are the lines of a generated block.

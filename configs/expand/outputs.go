@@ -25,6 +25,9 @@ func (u *unit) forwardOutputs() {
 	for _, c := range u.Calls {
 		var inherited []*inherit.Output
 		for _, name := range sorted.Keys(c.Base.Outputs) {
+			if c.Base.Outputs[name].Current != nil {
+				continue
+			}
 			if o := u.Outputs[c.OutputName(name)]; o != nil && o.Call == c && o.Base.Name == name {
 				inherited = append(inherited, o)
 			} else if u.isRoot && o == nil && c.Base.Outputs[name].Ephemeral && c.Outputs.Selects(name) {
@@ -38,7 +41,8 @@ func (u *unit) forwardOutputs() {
 		})
 		switched := u.enabledArgument(c.Name) != nil
 		for _, o := range inherited {
-			forwarded = append(forwarded, u.forward(o, switched))
+			current := u.forward(o, switched)
+			forwarded = append(append(forwarded, current), previousOutputs(o, current)...)
 		}
 		if c.Repeated && len(inherited) > 0 {
 			u.e.warn(c.DeclRange, "Outputs wait for the whole base",
@@ -76,7 +80,8 @@ func (u *unit) forward(o *inherit.Output, switched bool) *output {
 			"The expanded module reads the output %q of %s to pass it on, so a plan may warn of it although no caller reads it. "+
 				"To avoid that, add it to except_outputs.", name, c)
 	}
-	result := &output{name: o.Name, description: o.Description, value: value, comments: u.comments[c][[2]string{"output", name}]}
+	comments := u.commentsOn(c, "output", append(inherit.NamesOf(o.Base.Previous), name)...)
+	result := &output{name: o.Name, description: o.Description, value: value, comments: comments}
 	result.more.flags(o.Sensitive, o.Ephemeral, o.Deprecated)
 	return result
 }

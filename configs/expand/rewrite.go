@@ -32,7 +32,7 @@ func (u *unit) rewriteWith(e editor.Expression, super string) []editor.Edit {
 		r := referenceIn(traversal)
 		written := string(r.at.SliceBytes(e.Text))
 		text := written
-		if v := u.byName[traverse.NameAfter("var", traversal)]; v != nil && isAttribute(traversal[1]) && v.read() != v.given().Text {
+		if v := u.byName[traverse.NameAfter("var", traversal)]; v != nil && isAttribute(traversal[1]) && v.read() != "var."+v.Name {
 			r.object, text = v.read(), v.read()
 		}
 		if checked := u.checked(use{reader, r.object}, text); checked != "" {

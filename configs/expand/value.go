@@ -1,16 +1,22 @@
 package expand
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/zclconf/go-cty/cty"
+
 	"nigari/configs/expand/term"
 	"nigari/configs/steps"
 	"nigari/lang"
-	"slices"
 )
 
 // given is var.name in the expanded module: what the caller gave, or the block's default.
 func (v *variable) given() term.Term {
-	t := term.Reference("var."+v.Name, term.Shape{NotNull: !v.declared.nullable})
-	t.Type = v.declared.ty
+	t := term.Reference(cmp.Or(v.joined, "var."+v.Name), term.Shape{NotNull: !v.declared.nullable})
+	if t.Type = v.declared.ty; v.mayArriveRaw() {
+		t.Type = cty.DynamicPseudoType
+	}
 	return t
 }
 
@@ -54,7 +60,7 @@ func (v *variable) read() string {
 	value, hidden := v.afterOwnSteps(func(f *fold, in input) term.Term {
 		return f.run(v.layer.Below.Steps, in).Term
 	})
-	if value.Text == v.effective && v.declared.hasFullType {
+	if value.Text == v.effective && v.declared.hasFullType && !v.mayArriveRaw() {
 		return v.effective
 	}
 	ty := v.Type

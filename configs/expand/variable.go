@@ -36,6 +36,7 @@ type variable struct {
 	declared  declaration
 	rules     []string // the validation blocks of the generated variable block
 	effective string   // the reference that replaces var.name in the module, once something has read it
+	joined    string   // the local with the value of whichever name is set, or "" if the variable has one name
 	writer    term.Writer
 }
 
@@ -63,6 +64,9 @@ func (u *unit) inherit() {
 				}
 			}
 			v.writer.Local = v.local
+			for _, other := range v.OtherNames() {
+				u.taken["var."+other] = true
+			}
 			u.variables, u.byName[v.Name] = append(u.variables, v), v
 		}
 		slices.SortStableFunc(u.variables[first:], func(a, b *variable) int {
@@ -198,13 +202,14 @@ func (v *variable) handDown() {
 	switch {
 	case v.layer.Find(steps.Transform) != nil:
 		// Stock wants a required argument in the original block, even if an override replaces it.
-		if v.lower().required() && editor.Attributes(v.u.declarations("module", v.Call.Name)[0].Body)[v.Base.Name] == nil {
+		isRequired := v.lower().required() && len(v.Base.Previous) == 0
+		if isRequired && editor.Attributes(v.u.declarations("module", v.Call.Name)[0].Body)[v.Base.Name] == nil {
 			add(v.Base.Name, v.given().Text)
 		}
 	case v.layer.Find(steps.Narrow) != nil:
-		add(v.Base.Name, v.read())
+		add(v.Base.CurrentName(), v.read())
 	default:
-		add(v.Base.Name, v.named("", v.handed()).Text)
+		add(v.Base.CurrentName(), v.named("", v.handed()).Text)
 	}
 	switch {
 	case v.leavesMergeToBelow(false):

@@ -97,7 +97,7 @@ func (in Instances) keysFor(e *evaluator) []string {
 // mayLose reports whether some caller may lose an instance that a hop stands for.
 func (c *callers) mayLose(h hop, now Instances) bool {
 	isOld := func(name string) bool { return c.inputs[name] != nil }
-	isShared := func(name string) bool { return isOld(name) && c.reader.top.Variables[name] != nil }
+	isShared := func(name string) bool { return isOld(name) && c.reader.top.Accepting(name) != nil }
 	switch {
 	case now.decider == nil:
 		return false

@@ -274,6 +274,9 @@ func (p *printer) reference(reference hcl.Traversal) {
 		if p.write("object"); p.depth == shallow {
 			p.reads = append(p.reads, root+"."+name)
 		}
+	case root == "var" && p.recordedName(p.at, name) != name:
+		p.write(root)
+		p.steps(hcl.Traversal{hcl.TraverseAttr{Name: p.recordedName(p.at, name)}})
 	default:
 		p.write(root)
 		p.steps(reference[1:])

@@ -1,6 +1,8 @@
 package contents
 
 import (
+	"cmp"
+
 	"github.com/hashicorp/hcl/v2"
 	"github.com/zclconf/go-cty/cty/function"
 
@@ -28,6 +30,9 @@ type Reader struct {
 
 	forAll *evaluator // that of the top module, for any caller
 
+	// options are kept for [Reader.WithEarlierNames].
+	options Options
+
 	record *Record
 	gaps   map[Part]gaps
 
@@ -47,6 +52,9 @@ type Options struct {
 
 	// WithSecrets lets the fingerprints cover secrets too. The record must then stay in memory.
 	WithSecrets bool
+
+	// earlierNames is the argument of [Reader.WithEarlierNames].
+	earlierNames map[string]string
 }
 
 // Read makes the record of a module.
@@ -57,6 +65,7 @@ func Read(top *source.Module, o Options) *Reader {
 		summaries: map[followed]summary{}, fileHashes: map[string]fileHash{},
 		record: &Record{Modules: map[string]*Module{}, Providers: map[string]string{}, Engines: map[string]string{}},
 	}
+	r.options = o
 	r.top = newSite(top, nil, nil, r.sites)
 	for _, s := range r.sites {
 		r.findSecrets(s)
@@ -65,6 +74,22 @@ func Read(top *source.Module, o Options) *Reader {
 	r.forAll = values.forAll
 	r.module(r.top, values)
 	return r
+}
+
+// WithEarlierNames reads the module again, for a comparison with a release in which some of its variables had other
+// names. The fingerprints then use those, so that a rename changes none. names holds them by the current ones.
+func (r *Reader) WithEarlierNames(names map[string]string) *Reader {
+	o := r.options
+	o.earlierNames = names
+	return Read(r.top.Module, o)
+}
+
+// recordedName returns the name that stands in a fingerprint for var.NAME of a module.
+func (r *Reader) recordedName(at *site, name string) string {
+	if v := at.Variables[name]; v != nil && at.caller == nil {
+		return cmp.Or(r.options.earlierNames[v.CurrentName()], v.CurrentName())
+	}
+	return name
 }
 
 // Record returns what was read.

@@ -203,7 +203,7 @@ func (m recorder) call(callee *site) {
 		switch {
 		case c.Arguments[name] == nil && c.From != nil: // The interface has the arguments block.
 		case f.argument != nil:
-			if reference := referenceIn(f.argument); len(reference) != 2 || traverse.NameAfter("var", reference) != name {
+			if reference := referenceIn(f.argument); len(reference) != 2 || m.recordedName(m.at, traverse.NameAfter("var", reference)) != name {
 				m.add(part, func(p *printer) { p.expr(f.argument) })
 			}
 			if len(m.at.Reads(f.argument)) == 0 {
@@ -211,7 +211,7 @@ func (m recorder) call(callee *site) {
 			}
 		case f.inherited == nil:
 			m.Fingerprints[part] = "unset"
-		case f.inherited.Name != name:
+		case m.recordedName(m.at, f.inherited.Name) != name:
 			m.add(part, func(p *printer) {
 				p.reference(hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: f.inherited.Name}})
 			})

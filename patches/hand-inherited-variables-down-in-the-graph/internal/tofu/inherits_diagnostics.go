@@ -22,7 +22,7 @@ import (
 // the one that a test's expect_failures can name. It also says where the value came from.
 func (in chainInput) attribute(diag *hcl.Diagnostic) *hcl.Diagnostic {
 	if rule, ok := addrs.DiagnosticOriginatesFromCheckRule(tfdiags.Diagnostics{}.Append(diag)[0]); ok {
-		diag.Detail += in.Origin.Note()
+		diag.Detail += in.Origin.Note() + in.start.note()
 		diag.Extra = &addrs.CheckRuleDiagnosticExtra{CheckRule: in.start.addr.CheckRule(rule.Type, rule.Index)}
 	}
 	if diag.Expression != nil && comparesSecret(diag.Expression, diag.EvalContext) {

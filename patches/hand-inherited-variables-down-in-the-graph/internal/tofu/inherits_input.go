@@ -3,6 +3,7 @@
 package tofu
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -66,7 +67,13 @@ func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *
 	// A deprecated root variable has had its warning before the walk, and one that may not be set gets none.
 	_, possible := expr.(arguments.Possible)
 	in := steps.Input{Value: raw.Value, Origin: InputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot() || possible}
-	return acceptChainInput(evalCtx, addr, raw, cfg, chainInput{in, &chainStart{addr: addr}})
+	start := &chainStart{addr: addr, name: cfg.Inherited.CurrentName(), isSet: in.IsSet()}
+	if named, ok := expr.(inherit.Named); ok {
+		start.name = named.Name
+	} else if in.IsSet() {
+		start.name = cmp.Or(cfg.Inherited.GivenAs, start.name)
+	}
+	return acceptChainInput(evalCtx, addr, raw, cfg, chainInput{in, start})
 }
 
 func acceptChainInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *InputValue, cfg *configs.Variable, in chainInput) (cty.Value, tfdiags.Diagnostics) {
@@ -74,19 +81,26 @@ func acceptChainInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, 
 	if cfg.Inherited != nil {
 		return cty.UnknownVal(cfg.Type), nil
 	}
-	return prepareFinalInputVariableValue(addr, raw, cfg)
+	val, diags := prepareFinalInputVariableValue(addr, raw, cfg)
+	if diags.HasErrors() {
+		diags = tfdiags.Diagnostics{}.Append(in.start.explain(toHCL(diags)))
+	}
+	return val, diags
 }
 
 // InputOrigin says where a variable was given its value, for the errors about it.
 func InputOrigin(raw *InputValue, cfg *configs.Variable) steps.Origin {
-	origin := steps.Origin{Range: cfg.DeclRange}
+	origin, name := steps.Origin{Range: cfg.DeclRange}, cfg.Name
+	if cfg.Inherited != nil {
+		name = cmp.Or(cfg.Inherited.GivenAs, name)
+	}
 	switch {
 	case raw.HasSourceRange():
 		origin.Range = raw.SourceRange.ToHCL()
 	case raw.SourceType == ValueFromCLIArg:
-		origin.Outside = fmt.Sprintf(`set using -var="%s=..."`, cfg.Name)
+		origin.Outside = fmt.Sprintf(`set using -var="%s=..."`, name)
 	case raw.SourceType == ValueFromEnvVar:
-		origin.Outside = fmt.Sprintf("set using the TF_VAR_%s environment variable", cfg.Name)
+		origin.Outside = fmt.Sprintf("set using the TF_VAR_%s environment variable", name)
 	case raw.SourceType == ValueFromInput:
 		origin.Outside = "set using an interactive prompt"
 	case raw.SourceType == ValueFromPlan:

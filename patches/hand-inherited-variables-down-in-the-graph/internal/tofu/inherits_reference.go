@@ -68,7 +68,7 @@ func (n *nodeVariableReferenceInstance) evaluateInherited(ctx context.Context, e
 	value := chainValue{in, effective, chainInput{handed, in.start}}
 	setVariableValue(evalCtx, n.Addr, effective)
 	chainsOf(evalCtx).set(n.Addr, value)
-	return value.handed, diags.Append(moreDiags)
+	return value.handed, diags.Append(in.start.explain(moreDiags))
 }
 
 // wrapperScope implements nigari/configs/steps.Scope.
@@ -90,7 +90,7 @@ func (tc *TestContext) addEffectiveValues(values map[string]cty.Value) {
 		if cfg.Inherited == nil {
 			continue
 		}
-		if val := slotOf[chainValues](tc.store).get(addrs.RootModuleInstance.InputVariable(name)).effective; val.Type() != cty.NilType {
+		if val := slotOf[chainValues](tc.store).get(addrs.RootModuleInstance.InputVariable(cfg.Inherited.Name)).effective; val.Type() != cty.NilType {
 			values[name] = val
 		}
 	}

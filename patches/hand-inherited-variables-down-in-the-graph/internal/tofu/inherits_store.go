@@ -22,6 +22,10 @@ type chainInput struct {
 type chainStart struct {
 	addr     addrs.AbsInputVariableInstance
 	reported sync.Map // of reportKey
+
+	// name is what the caller sets the variable as or, unless isSet, would set it as. It is "" outside a chain.
+	name  string
+	isSet bool
 }
 
 // chainValue is what a walk knows of one instance of a variable in a chain.

@@ -69,6 +69,11 @@ func (m *Module) InheritingCalls() []*inherit.Call {
 func (m *Module) prepareInherits(caller moduleCaller, primary, override []*File, earlier hcl.Diagnostics) hcl.Diagnostics {
 	isBase := caller.call != nil && caller.call.Inherits != nil
 	diags := m.checkLoop(caller)
+	if len(m.ModuleCalls) > 0 { // Any of them may turn out to be a wrapper.
+		for _, file := range slices.Concat(primary, override) {
+			m.blocks = append(m.blocks, file.Nigari.blocks...)
+		}
+	}
 	if !m.Enables(experiments.ModuleInherits) {
 		for _, name := range slices.Sorted(maps.Keys(m.ModuleCalls)) {
 			diags = diags.Extend(block.Refuse(m.ModuleCalls[name].Config))

@@ -86,9 +86,9 @@ func (m *Module) RefuseTestVariables(run *TestRun) hcl.Diagnostics {
 	if len(m.InheritingCalls()) == 0 {
 		return nil
 	}
-	var diags hcl.Diagnostics
+	diags := m.acceptPreviousNames(run)
 	for _, name := range slices.Sorted(maps.Keys(run.Variables)) {
-		if diag := m.Interface().RefuseValue(name); diag != nil {
+		if diag := m.Interface().RefuseTestValue(name); diag != nil {
 			diag.Subject = run.Variables[name].Range().Ptr()
 			diags = diags.Append(diag)
 		}

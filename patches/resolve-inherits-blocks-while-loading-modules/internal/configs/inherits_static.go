@@ -3,6 +3,7 @@
 package configs
 
 import (
+	"cmp"
 	"context"
 	"reflect"
 
@@ -97,6 +98,7 @@ func (s staticScopeData) input(ctx context.Context, v *Variable) (steps.Input, h
 	}
 
 	probe := *v
+	probe.Name = s.givenName(v)
 	if !v.Required() {
 		probe.Default = unsetProbe
 	}
@@ -106,11 +108,32 @@ func (s staticScopeData) input(ctx context.Context, v *Variable) (steps.Input, h
 	}
 	in := steps.Input{Value: val, Origin: steps.Origin{Range: v.DeclRange}}
 	if caller.call != nil && caller.call.Config != nil {
-		if arguments, _ := caller.call.Config.JustAttributes(); arguments[v.Name] != nil {
-			in.Origin.Range = arguments[v.Name].Expr.Range()
+		if arguments, _ := caller.call.Config.JustAttributes(); arguments[probe.Name] != nil {
+			in.Origin.Range = arguments[probe.Name].Expr.Range()
 		}
 	}
 	return in, diags
+}
+
+// givenName returns the name under which the caller sets a variable that may have previous names. Some callers
+// give an unknown value for every name that they may set, so a name with any other value goes before those.
+func (s staticScopeData) givenName(v *Variable) string {
+	if v.Inherited == nil || len(v.Inherited.Previous) == 0 {
+		return v.Name
+	}
+	possible, probe := "", *v
+	probe.Default = unsetProbe
+	for _, probe.Name = range v.Inherited.Names() {
+		switch val, diags := s.eval.call.vars(&probe); {
+		case diags.HasErrors():
+			return probe.Name
+		case !val.IsKnown():
+			possible = cmp.Or(possible, probe.Name)
+		case !val.Type().Equals(unsetProbe.Type()):
+			return probe.Name
+		}
+	}
+	return cmp.Or(possible, v.Name)
 }
 
 // staticWrapper implements nigari/configs/steps.NestedScope. Each default starts a

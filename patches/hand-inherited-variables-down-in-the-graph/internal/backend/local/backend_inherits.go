@@ -16,11 +16,13 @@ import (
 // dropWithheldVariables removes the values for what a root wrapper fixes or
 // leaves out, and says why. As for any undeclared variable, that is an error on
 // the command line, a warning in a file and nothing in the environment.
+//
+// It first accepts previous names, so that nobody is asked for a variable that is set under one.
 func dropWithheldVariables(values map[string]backend.UnparsedVariableValue, root *configs.Module) hcl.Diagnostics {
 	if root.Inheritance == nil {
 		return nil
 	}
-	var diags hcl.Diagnostics
+	diags := backend.AcceptPreviousNames(values, root.Variables)
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		diag := root.Interface().RefuseValue(name)
 		if diag == nil {

@@ -1,0 +1,135 @@
+package expand
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"nigari/configs/expand/term"
+	"nigari/configs/inherit"
+)
+
+// A variable with previous names gets a block for each name. A local picks the one that is set, and stands
+// wherever var.name would. A rule in the main block refuses two at once:
+//
+//	variable "size"     { default = 1, validation {…} }
+//	variable "old_size" { default = "(not set)", deprecated = "…" }
+//	size_given = [var.size, var.old_size][var.old_size != "(not set)" ? 1 : 0]
+
+// marker returns the default that tells that a name is not set. It is null unless null is a value of its own.
+func (d declaration) marker() cty.Value {
+	if d.takesNullAsUnset() {
+		return term.Null.Constant
+	}
+	return unset
+}
+
+// markerFitsType reports whether a block with that default can have the declaration's type.
+func (d declaration) markerFitsType() bool {
+	return d.takesNullAsUnset() || d.ty == cty.String || d.ty == cty.DynamicPseudoType
+}
+
+// mayArriveRaw reports whether a value can come through a block that does not convert it to the declaration's type.
+func (v *variable) mayArriveRaw() bool {
+	return len(v.Previous) > 0 && !v.declared.markerFitsType()
+}
+
+// isSet returns a condition that says whether a value differs from a marker. It takes an unknown value as set, and so is always known.
+func isSet(value string, marker cty.Value) string {
+	return term.Succeeds("[0][" + value + " == " + term.Literal(marker) + " ? 1 : 0]")
+}
+
+// joinNames writes the local and the rule, once the variable is declared.
+func (v *variable) joinNames() {
+	if len(v.Previous) == 0 {
+		return
+	}
+	d, own := v.declared, "var."+v.Name
+	values, index := []string{own}, ""
+	counted := []string{own + " != " + term.Literal(d.marker())}
+	if !d.required() && !d.usesUnset() && !d.fallback.IsNull() {
+		// The block keeps its true default. If a caller sets just that, the value of another name counts.
+		fallback, _ := converted(d.fallback, d.ty, d.defaults)
+		counted[0] = "jsonencode(" + own + ") != jsonencode(" + term.Literal(fallback) + ")"
+	}
+	for i, name := range v.OtherNames() {
+		values = append(values, "var."+name)
+		index += fmt.Sprintf("%s ? %d : ", isSet("var."+name, d.marker()), i+1)
+		counted = append(counted, "var."+name+" != "+term.Literal(d.marker()))
+	}
+	v.joined = v.u.local(v.Name+"_named", "["+strings.Join(values, ", ")+"]["+index+"0]",
+		"What is given for "+v.CurrentName()+", under any of its names.")
+
+	limit, message := " <= 1", "The names %s belong to one variable. Set it once, as %s."
+	if d.required() {
+		limit, message = " == 1", "The names %s belong to one variable, which is required. Set it once, as %s."
+	}
+	v.rules = append(v.rules, "\n"+block("validation",
+		"condition = ("+strings.Join(counted, " ? 1 : 0) + (")+" ? 1 : 0)"+limit,
+		"error_message = "+term.Quote(fmt.Sprintf(message, strings.Join(v.Names(), " and "), v.CurrentName()))))
+}
+
+// withMarker returns the declaration of a block whose default tells that it is not set.
+func (d declaration) withMarker() declaration {
+	marked := d
+	marked.fallback, marked.fallbackText, marked.nullable = d.marker(), "", true
+	if !d.markerFitsType() {
+		// Without a type, -var takes its text as a string, as it does for a number or a bool.
+		marked.ty, marked.defaults, marked.typeText, marked.hasFullType = cty.DynamicPseudoType, nil, "", d.ty.IsPrimitiveType()
+	}
+	return marked
+}
+
+// deprecationOf returns the deprecated argument of the block for one of the variable's names, or "".
+func (v *variable) deprecationOf(name string) string {
+	if name == v.CurrentName() {
+		return v.Deprecated
+	}
+	return "This variable is now named " + v.CurrentName() + ". Use that name instead."
+}
+
+// otherBlocks returns the blocks for the variable's other names.
+func (v *variable) otherBlocks() []string {
+	var blocks []string
+	for _, name := range v.OtherNames() {
+		description := "A previous name of " + v.CurrentName() + "."
+		if name == v.CurrentName() {
+			description = withSentence(v.Description, "This is the current name of "+v.Name+".")
+		}
+		lines := append(settings{"description = " + quoteProse(description)}, v.settingsOf(name, v.declared.withMarker())...)
+		blocks = append(blocks, block("variable "+term.Quote(name), lines...))
+	}
+	return blocks
+}
+
+// previousOutputs returns the blocks for the previous names of an output, whose own block is current.
+//
+// They do not say deprecated. Both stock and Terraform would then warn whoever reads the
+// whole call, and Terraform would refuse to load the module as a root, as its tests do.
+func previousOutputs(o *inherit.Output, current *output) []*output {
+	var blocks []*output
+	for _, p := range o.Previous {
+		description := "Deprecated: this output is now named " + o.Name + "."
+		blocks = append(blocks, &output{name: p.Name, description: description, value: current.value, more: slices.Clone(current.more)})
+	}
+	return blocks
+}
+
+// named returns the inherited variable that a caller or a test may know by a name, or nil.
+func (u *unit) named(name string) *variable {
+	if v := u.Accepting(name); v != nil {
+		return u.byName[v.Name]
+	}
+	return nil
+}
+
+// commentsOn returns the comments of the nested block of a kind that has any of some names.
+func (u *unit) commentsOn(c *inherit.Call, kind string, names ...string) []string {
+	var comments []string
+	for _, name := range names {
+		comments = append(comments, u.comments[c][[2]string{kind, name}]...)
+	}
+	return comments
+}
