@@ -68,7 +68,7 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 				"Write the object out, so that only its values are unknown, as in { id = aws_vpc.this.id }.", instance))}
 	}
 
-	var diags hcl.Diagnostics
+	diags := c.checkNames(values, instance, early)
 	misspelt := map[string]bool{} // so that one mistake gets one error
 	for _, name := range sorted.Keys(values.given) {
 		if c.callee.Variables[name] != nil {
@@ -76,6 +76,9 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 		}
 		meant := suggest.Nearest(name, sorted.Keys(c.callee.Variables))
 		misspelt[meant] = true
+		for _, v := range c.callee.Meant(name) {
+			misspelt[v.Name] = true
+		}
 		switch refusal := c.callee.RefuseValue(name); {
 		case refusal != nil:
 			diags = diags.Append(fail(refusal.Summary, fmt.Sprintf("%s\n\nThe attribute is among the arguments of %s.", refusal.Detail, instance)))
@@ -91,7 +94,8 @@ func (c *Call) Spread(from cty.Value, instance string, early bool) (Values, hcl.
 	for _, name := range c.required {
 		if _, set := values.Of(name); !set && !misspelt[name] {
 			detail := fmt.Sprintf("The variable %q, declared at %s, is required, and the arguments of %s leave it out or null. "+
-				"Give it a value there, or write it in the module block.", name, report.Place(c.callee.Variables[name].DeclRange), instance)
+				"Give it a value there, or write it in the module block.", c.callee.Variables[name].CurrentName(),
+				report.Place(c.callee.Variables[name].DeclRange), instance)
 			if values.given[name].wasUndone(early) {
 				detail += "\n\nOne object sets it, and a null in a later one undoes that. " +
 					"To keep the earlier value, write merge = true in the arguments block."
@@ -134,11 +138,13 @@ func (p *Pick) StartRange() hcl.Range      { return p.call.From.StartRange() }
 // In returns the variable's argument in one instance, which is nil if it is not set.
 func (p *Pick) In(values Values) hcl.Expression {
 	val, set := values.Of(p.name)
-	switch _, named := values.given[p.name]; {
+	switch attr, named := values.given[p.name]; {
 	case !set:
 		return nil
 	case !named || !val.IsKnown():
 		return Possible{hcl.StaticExpr(val, p.Range())}
+	case attr.name != "":
+		return inherit.Named{Expression: hcl.StaticExpr(val, p.Range()), Name: attr.name}
 	}
 	return hcl.StaticExpr(val, p.Range())
 }

@@ -33,6 +33,10 @@ type attribute struct {
 
 	// over holds, with merge = true, the later values that are still to be laid on val.
 	over []cty.Value
+
+	// For a variable with previous names, name is the one that val is given under, and setAs are all that surely have a value.
+	name  string
+	setAs []string
 }
 
 // Unknown is for an instance whose from was not evaluated.
@@ -57,15 +61,20 @@ func Merge(from cty.Value) (Values, string) {
 // Read returns what the value of a block's from gives to the variables of the called module.
 // It also returns what is wrong with a value that is no object, map or list of them.
 func Read(b *block.Arguments, callee *inherit.Module, from cty.Value) (Values, string) {
-	if !b.Merge.Value {
-		return Merge(from)
-	}
-	return collect(from, func(name string) cty.Type {
-		if v := callee.Variables[name]; v != nil {
-			return v.Type
+	var typeOf func(name string) cty.Type
+	if b.Merge.Value {
+		typeOf = func(name string) cty.Type {
+			if v := callee.Accepting(name); v != nil {
+				return v.Type
+			}
+			return cty.DynamicPseudoType
 		}
-		return cty.DynamicPseudoType
-	})
+	}
+	values, problem := collect(from, typeOf)
+	if callee != nil {
+		values.joinNames(callee)
+	}
+	return values, problem
 }
 
 func collect(from cty.Value, typeOf func(name string) cty.Type) (Values, string) {

@@ -35,7 +35,7 @@ func (d *describer) argumentBlock(p place, call *source.Call) *argumentBlock {
 	b := &argumentBlock{From: d.from(p, call), Merge: p.ArgumentBlocks[call.Name].Merge.Value, Variables: map[string]*variable{}}
 	for _, v := range setByBlock(call) {
 		// A null in from leaves the variable unset, so null never arrives.
-		b.Variables[v.Name] = d.variable(p.into(call.Name), v, arrival{unset: true})
+		b.Variables[v.CurrentName()] = d.variable(p.into(call.Name), v, arrival{unset: true})
 	}
 	return b
 }

@@ -146,7 +146,9 @@ func (r renamedReads) apply(in *Interface) {
 
 // names compares the names under which callers reach the variable or output that is now called name.
 func (c *comparer) names(name string, was, is previous) {
-	works := func(p previous, current, other string) bool { return other == current || slices.Contains(p.PreviousNames, other) }
+	works := func(p previous, current, other string) bool {
+		return other == current || slices.Contains(p.PreviousNames, other)
+	}
 	earlier := name
 	if was.earlier != "" {
 		earlier = was.earlier

@@ -34,12 +34,15 @@ type spread struct {
 
 	// types are those of the variables that from may set.
 	types map[string]cty.Type
+
+	// unsetAs holds what stands for "not set" in each optional variable with previous names. The local with the defaults lacks those.
+	unsetAs map[string]string
 }
 
 // spreadArguments gives each call with an arguments block an argument for each variable that it does not write.
 func (u *unit) spreadArguments() {
 	for _, call := range sorted.Keys(u.ArgumentBlocks) {
-		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call, types: map[string]cty.Type{}}
+		s := &spread{Arguments: u.ArgumentBlocks[call], u: u, call: call, types: map[string]cty.Type{}, unsetAs: map[string]string{}}
 		called := "module." + call
 		s.defaults = local{name: u.claim("local", call+"_defaults"), purpose: "What stands for \"not set\" in each optional variable of " + called + "."}
 		s.objects = local{name: u.claim("local", call+"_from"), purpose: "The objects that the arguments of " + called + " come from."}
@@ -47,7 +50,7 @@ func (u *unit) spreadArguments() {
 		picked, withoutDefault := s.readCallee()
 		values := s.writeLocals(withoutDefault)
 		for _, name := range picked {
-			u.arguments[call] = append(u.arguments[call], editor.Argument{Name: name, Value: values + "." + name})
+			u.arguments[call] = append(u.arguments[call], s.argumentFor(u.Children[call].Variables[name], values))
 		}
 		u.spreads = append(u.spreads, s)
 	}
@@ -59,28 +62,32 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 	u, callee := s.u, s.u.Children[s.call]
 	var defaults []string
 	for _, name := range sorted.Keys(callee.Variables) {
+		v := callee.Variables[name]
 		// An argument named arguments is the block itself, in JSON syntax.
-		if name != "arguments" && argument(u.declarations("module", s.call), name) != nil {
-			withoutDefault = append(withoutDefault, name)
+		isWritten := func(name string) bool {
+			return name != "arguments" && argument(u.declarations("module", s.call), name) != nil
+		}
+		if slices.ContainsFunc(v.Names(), isWritten) {
+			withoutDefault = append(withoutDefault, v.Names()...)
 			continue
 		}
-		v := callee.Variables[name]
 		var d declaration
 		if v.Base != nil {
 			d = u.called[s.call].byName[name].declared
 		} else {
 			d = u.e.declarationOf(callee, v)
 		}
-		picked, s.static, s.types[name] = append(picked, name), s.static || d.static, v.Type
+		picked, s.static = append(picked, name), s.static || d.static
+		for _, each := range v.Names() {
+			s.types[each] = v.Type
+		}
 		switch {
 		case d.required():
-			withoutDefault = append(withoutDefault, name)
-		case d.takesNullAsUnset():
-			defaults = append(defaults, term.Key(name)+" = null")
-		case d.ty.HasDynamicTypes():
-			defaults = append(defaults, term.Key(name)+" = "+term.Typed(d.fallback))
+			withoutDefault = append(withoutDefault, v.Names()...)
+		case len(v.Previous) > 0:
+			withoutDefault, s.unsetAs[name] = append(withoutDefault, v.Names()...), d.notSet()
 		default:
-			defaults = append(defaults, term.Key(name)+" = "+term.Literal(term.AsWritten(d.fallback, d.ty)))
+			defaults = append(defaults, term.Key(name)+" = "+d.notSet())
 		}
 		if v.Deprecated != "" {
 			u.e.warn(s.DeclRange, "Deprecated variable is always set",
@@ -90,6 +97,17 @@ func (s *spread) readCallee() (picked, withoutDefault []string) {
 	}
 	s.defaults.value = strings.TrimSpace(block("", defaults...))
 	return picked, withoutDefault
+}
+
+// notSet returns the argument that is as good as leaving an optional variable out.
+func (d declaration) notSet() string {
+	switch {
+	case d.takesNullAsUnset():
+		return "null"
+	case d.ty.HasDynamicTypes():
+		return term.Typed(d.fallback)
+	}
+	return term.Literal(term.AsWritten(d.fallback, d.ty))
 }
 
 // writeLocals writes the locals with the objects and with the arguments, each with an element for each instance.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
 )
@@ -102,6 +103,31 @@ func (v *variable) otherBlocks() []string {
 		blocks = append(blocks, block("variable "+term.Quote(name), lines...))
 	}
 	return blocks
+}
+
+// argumentFor returns the argument of a variable that from may set. values is the object with one instance's arguments.
+// Whichever name from uses, the call passes the current one, since a previous one would always get its warning.
+func (s *spread) argumentFor(v *inherit.Variable, values string) editor.Argument {
+	if len(v.Previous) == 0 {
+		return editor.Argument{Name: v.Name, Value: values + "." + v.Name}
+	}
+	var quoted []string
+	for _, name := range v.Names() {
+		quoted = append(quoted, term.Quote(name))
+	}
+	all := values
+	if unset, optional := s.unsetAs[v.Name]; optional {
+		all = "merge({ " + term.Key(v.CurrentName()) + " = " + unset + " }, " + values + ")"
+	}
+	message := fmt.Sprintf("The arguments of module.%s set %s under two names. Set it once.", s.call, v.CurrentName())
+	return editor.Argument{Name: v.CurrentName(), Value: fmt.Sprintf(`[
+# The value under whichever name of this variable is set. This fails if two are.
+for names in [[for name in [%s] : name if %s]] : [
+%s[concat(names, [%s])[0]],
+[for set in [[for name in names : name if %s]] : tobool(%s) if length(set) > 1],
+][0]
+][0]`, strings.Join(quoted, ", "), term.Holds("contains(keys("+values+"), name)"), all, quoted[0],
+		term.Holds(values+"[name] != null"), term.Quote(message))}
 }
 
 // previousOutputs returns the blocks for the previous names of an output, whose own block is current.

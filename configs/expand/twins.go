@@ -49,7 +49,11 @@ func twinsHaveInterface(m *tree.Module) bool {
 			}
 		}
 	}
-	return slices.Equal(sorted.Keys(declared["variable"]), sorted.Keys(m.Variables)) &&
+	var variables []string
+	for _, v := range m.Variables {
+		variables = append(variables, v.Names()...)
+	}
+	return slices.Equal(sorted.Keys(declared["variable"]), slices.Sorted(slices.Values(variables))) &&
 		slices.Equal(sorted.Keys(declared["output"]), sorted.Keys(m.Outputs))
 }
 

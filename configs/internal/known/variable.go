@@ -120,10 +120,16 @@ func (i *Instance) written(v *inherit.Variable) *Value {
 }
 
 func (i *Instance) rootInput(v *inherit.Variable) *Value {
-	input, given := i.config.inputs.Variables[v.Name]
+	name := v.Name
+	for _, other := range v.OtherNames() {
+		if _, given := i.config.inputs.Variables[other]; given {
+			name = other
+		}
+	}
+	input, given := i.config.inputs.Variables[name]
 	outside := Place{Outside: "-var"}
 	if input.FromEnvironment {
-		outside.Outside = "TF_VAR_" + v.Name
+		outside.Outside = "TF_VAR_" + name
 	}
 	switch {
 	case !given && v.Required():
