@@ -23,7 +23,7 @@ func (c *Config) resolveInherits(ctx context.Context, children map[string]*Confi
 	var moreDiags hcl.Diagnostics
 	for _, name := range slices.Sorted(maps.Keys(children)) {
 		child := children[name].Module
-		moreDiags = moreDiags.Extend(m.checkArguments(m.ModuleCalls[name], child))
+		moreDiags = moreDiags.Extend(m.checkArguments(m.ModuleCalls[name], child)).Extend(bindPreviousNames(m.ModuleCalls[name], children[name]))
 		incomplete = incomplete || (child.Inheritance != nil && child.Inheritance.broken)
 		withFlags = withFlags || len(child.ActiveExperiments) > 0
 	}
