@@ -212,7 +212,7 @@ func (c *chain) inputs() string {
 	var text string
 	for _, v := range c.variables {
 		if v.input != nil {
-			text += c.nameIn(0, v) + " = " + v.argument + "\n"
+			text += c.setAs(v) + " = " + v.argument + "\n"
 		}
 	}
 	return text
@@ -250,7 +250,7 @@ func (c *chain) files() map[string]string {
 func (c *chain) values(layer int) string {
 	text := "{\n"
 	for _, v := range c.variables {
-		text += v.name + " = var." + c.nameIn(layer, v) + "\n"
+		text += v.name + " = var." + c.readAs(layer, v) + "\n"
 	}
 	return text + "}"
 }
@@ -279,7 +279,7 @@ func (c *chain) base() string {
 
 // refinementOf writes what a wrapper says about a variable. Each part may be empty.
 func (c *chain) refinementOf(layer int, v *chainVariable) (argument, nested, locals string) {
-	r, below := v.layers[layer], c.nameIn(layer+1, v)
+	r := v.layers[layer]
 	write := func(setting, suffix string, d *layerDefault) {
 		if d == nil {
 			return
@@ -315,12 +315,12 @@ func (c *chain) refinementOf(layer int, v *chainVariable) (argument, nested, loc
 	if r.name != "" {
 		nested += fmt.Sprintf("name = %q\n", r.name)
 	}
-	nested += strings.ReplaceAll(r.rule, "NAME", c.nameIn(layer, v))
+	nested += c.previousNamesOf(layer, v) + strings.ReplaceAll(r.rule, "NAME", c.readAs(layer, v))
 	if nested != "" {
-		nested = fmt.Sprintf("variable %q {\n%s}\n", below, nested)
+		nested = fmt.Sprintf("variable %q {\n%s}\n", c.anyNameIn("label", layer+1, v), nested)
 	}
 	if r.transform != nil {
-		argument = below + " = " + r.transform.of("var."+c.nameIn(layer, v)) + "\n"
+		argument = c.anyNameIn("argument", layer+1, v) + " = " + r.transform.of("var."+c.readAs(layer, v)) + "\n"
 	}
 	return argument, nested, locals
 }

@@ -32,6 +32,7 @@ type describedVariable struct {
 	DefaultSource      string `json:"default_source"`
 	DefaultPartial     bool   `json:"default_partial"`
 	Steps              []struct{ Kind, Module, Role string }
+	PreviousNames      []string `json:"previous_names"`
 }
 
 func (t *trial) describe(dir string) described {
@@ -61,6 +62,9 @@ func TestInterfaceAgreesWithACall(t *testing.T) {
 		for i, v := range c.variables {
 			got, given := in.Variables[c.nameIn(0, v)], v.input
 			checkSteps(t, c, v, got)
+			if want := c.previousIn(0, v); !slices.Equal(got.PreviousNames, want) {
+				t.Errorf("%s has the previous names %q, want %q", v.name, got.PreviousNames, want)
+			}
 			v.input = nil
 			switch {
 			case got.Required && v.accepted():

@@ -74,6 +74,11 @@ func followRenames(before, after *Interface) {
 	for name, was := range before.Variables {
 		if is := after.Variables[name]; is != nil && len(was.PreviousNames)+len(is.PreviousNames) > 0 {
 			reads.add(was.Steps, is.Steps)
+			for _, old := range slices.Concat(was.PreviousNames, is.PreviousNames, []string{was.earlier}) {
+				if old != "" && after.Variables[old] == nil {
+					reads[contents.Part{Name: old}] = name
+				}
+			}
 			if was.earlier != "" {
 				earlierNames[name] = was.earlier
 			}
@@ -81,6 +86,7 @@ func followRenames(before, after *Interface) {
 	}
 	if len(reads) > 0 {
 		reads.apply(before)
+		reads.apply(after) // A module may still read a variable by a previous name.
 	}
 	if len(earlierNames) > 0 && after.reader != nil {
 		after.reader = after.reader.WithEarlierNames(earlierNames)
@@ -90,10 +96,10 @@ func followRenames(before, after *Interface) {
 // renamedReads holds, for a module and the earlier name of one of its variables, the later name.
 type renamedReads map[contents.Part]string
 
-// add takes the steps that one variable has on each side.
+// add takes the steps that one variable has on each side, for its names in the modules below the compared one.
 func (r renamedReads) add(was, is []step) {
-	for _, s := range slices.Concat([]step{{}}, was, is) {
-		if earlier, later := nameIn(s.Module, was), nameIn(s.Module, is); earlier != later && earlier != "" && later != "" {
+	for _, s := range slices.Concat(was, is) {
+		if earlier, later := nameIn(s.Module, was), nameIn(s.Module, is); s.Module != "" && earlier != later && earlier != "" && later != "" {
 			r[contents.Part{Module: s.Module, Name: earlier}] = later
 		}
 	}
@@ -102,7 +108,7 @@ func (r renamedReads) add(was, is []step) {
 // nameIn returns what a module calls a variable. A layer without steps has the name of the next one below it.
 func nameIn(module string, all []step) string {
 	for _, s := range all {
-		if module == "" || s.Module == module || strings.HasPrefix(s.Module, module+".") {
+		if s.Module == module || strings.HasPrefix(s.Module, module+".") {
 			return s.Name
 		}
 	}
@@ -121,7 +127,7 @@ func (r renamedReads) in(module, text string) string {
 	})
 }
 
-// apply changes the expressions of the earlier interface, so that one which only follows a rename is no edit.
+// apply changes the expressions of an interface, so that one which only follows a rename is no edit.
 func (r renamedReads) apply(in *Interface) {
 	for _, v := range in.allVariables() {
 		if i := slices.IndexFunc(v.Steps, func(s step) bool { return s.Kind == defaultStep && s.Source == v.DefaultSource }); i >= 0 {

@@ -129,12 +129,12 @@ func (d *describer) trace(found []step, p place, v *inherit.Variable, a arrival)
 		found = append(found, described)
 	}
 	if v.Base != nil {
-		if v.Name != v.Base.Name {
+		if v.CurrentName() != v.Base.CurrentName() {
 			cause := v.Call.Prefix
 			if v.Refinement.Name.IsSet() {
 				cause = v.Refinement.Name
 			}
-			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Source: v.Base.Name, Origin: originOf(cause.Range)})
+			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Source: v.Base.CurrentName(), Origin: originOf(cause.Range)})
 		}
 		found = d.trace(found, p.into(v.Call.Name), v.Base, a)
 	}

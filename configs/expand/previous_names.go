@@ -10,6 +10,7 @@ import (
 	"nigari/configs/expand/internal/editor"
 	"nigari/configs/expand/term"
 	"nigari/configs/inherit"
+	"nigari/configs/internal/traverse"
 )
 
 // A variable with previous names gets a block for each name. A local picks the one that is set, and stands
@@ -149,6 +150,18 @@ func (u *unit) named(name string) *variable {
 		return u.byName[v.Name]
 	}
 	return nil
+}
+
+// rewriteExpected makes a test's expect_failures name each variable by its main block, which has the rules.
+func (u *unit) rewriteExpected(e editor.Expression) []editor.Edit {
+	var edits []editor.Edit
+	for _, traversal := range e.Node.Variables() {
+		name := traverse.NameAfter("var", traversal)
+		if v := u.named(name); v != nil && v.Name != name {
+			edits = append(edits, editor.Replace(traversal[:2].SourceRange(), "var."+v.Name))
+		}
+	}
+	return edits
 }
 
 // commentsOn returns the comments of the nested block of a kind that has any of some names.

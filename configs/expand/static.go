@@ -69,7 +69,7 @@ func (u *unit) checkStaticUses() {
 		arguments := u.arguments[v.Call.Name]
 		if transform := v.layer.Find(steps.Transform); transform != nil {
 			check(transform.Range, u.reads(transform.Expr))
-		} else if i := slices.IndexFunc(arguments, func(a editor.Argument) bool { return a.Name == v.Base.Name }); i >= 0 {
+		} else if i := slices.IndexFunc(arguments, func(a editor.Argument) bool { return a.Name == v.Base.CurrentName() }); i >= 0 {
 			check(v.Refinement.DeclRange, readBy(arguments[i].Value))
 		}
 	}

@@ -55,6 +55,11 @@ func (u *unit) rewriteTests() []*testRun {
 		runs, elsewhere := runsIn(parsed.Body), map[string]bool{}
 		for _, run := range runs {
 			elsewhere[run.Labels[0]] = run.module != ""
+			for i, name := range run.expected {
+				if v := u.named(name); v != nil && run.module == "" {
+					run.expected[i] = v.Name
+				}
+			}
 		}
 		f, converted, changed := editor.Open(name, parsed), u.convertedInTests(parsed.Body, runs), map[string]bool{}
 		f.Rewrite(func(e editor.Expression) (edits []editor.Edit) {
@@ -66,6 +71,8 @@ func (u *unit) rewriteTests() []*testRun {
 			case elsewhere[run]:
 			case run != "" && e.Path[2] == "assert":
 				edits = u.rewriteAssertion(e, converted)
+			case run != "" && e.Path[2] == "expect_failures":
+				edits = u.rewriteExpected(e)
 			default:
 				edits = u.rewriteTestCalls(e, nil)
 			}
@@ -174,9 +181,9 @@ func (u *unit) convertedInTests(file hcl.Body, runs []*testRun) map[string]bool 
 	}
 	for _, block := range blocks {
 		for name, attr := range editor.Attributes(block.Body) {
-			if v := u.byName[name]; v != nil {
+			if v := u.named(name); v != nil {
 				val, _ := attr.Expr.Value(nil)
-				names[name] = names[name] || !val.Type().Equals(v.Type)
+				names[v.Name] = names[v.Name] || !val.Type().Equals(v.Type)
 			}
 		}
 	}
@@ -188,12 +195,12 @@ func (u *unit) convertedInTests(file hcl.Body, runs []*testRun) map[string]bool 
 func (u *unit) rewriteAssertion(e editor.Expression, converted map[string]bool) []editor.Edit {
 	var edits []editor.Edit
 	for _, traversal := range e.Node.Variables() {
-		v := u.byName[traverse.NameAfter("var", traversal)]
+		v := u.named(traverse.NameAfter("var", traversal))
 		if v == nil || !isAttribute(traversal[1]) {
 			continue
 		}
 		effective := v.read()
-		if effective == v.given().Text && v.Type.IsPrimitiveType() && !converted[v.Name] {
+		if effective == "var."+v.Name && v.Type.IsPrimitiveType() && !converted[v.Name] {
 			continue
 		}
 		if !strings.HasPrefix(effective, "local.") {
@@ -311,7 +318,7 @@ func (u *unit) whyRunMayFail(run *testRun) string {
 	}
 	if run.isElsewhere {
 		for _, name := range run.variables() {
-			if u.byName[name] != nil {
+			if u.named(name) != nil {
 				return "it names var." + name + ", which is inherited, and only the tests in the module's folder and in tests/ are rewritten for that"
 			}
 		}
