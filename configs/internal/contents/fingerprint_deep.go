@@ -88,7 +88,7 @@ func (p *printer) variable(at *site, v *inherit.Variable, keysOnly bool) {
 		}
 		switch f := at.feedOf(v.Name); {
 		case at.caller == nil:
-			inner.write("input", v.Name)
+			inner.write("input", p.recordedName(at, v.Name))
 			if inner.uses.inputs[v.Name] = true; !keysOnly {
 				inner.uses.whole[v.Name] = true
 			}
