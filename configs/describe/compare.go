@@ -112,6 +112,7 @@ func compare(before, after *Interface, names patterns) *comparison {
 		}
 	}
 	c.argumentBlocks()
+	c.namesInArgumentBlocks()
 	c.kind = "output"
 	for _, c.name = range contents.Union(before.Outputs, after.Outputs) {
 		c.output(before.Outputs[c.name], after.Outputs[c.name])

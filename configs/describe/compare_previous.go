@@ -64,9 +64,9 @@ func followRenames(before, after *Interface) {
 	rekey(before.Fixed, after.Fixed)
 	rekey(before.LeftOut, after.LeftOut)
 	rekey(before.LeftOutOutputs, after.LeftOutOutputs)
-	for call, b := range before.ArgumentBlocks {
-		if later := after.ArgumentBlocks[call]; later != nil {
-			rekey(b.Variables, later.Variables)
+	for call, earlierCall := range earlierKeys(before.ArgumentBlocks, after.ArgumentBlocks) {
+		if earlier, later := before.ArgumentBlocks[earlierCall], after.ArgumentBlocks[call]; earlier != nil && later != nil {
+			rekey(earlier.Variables, later.Variables)
 		}
 	}
 
@@ -146,6 +146,20 @@ func (r renamedReads) apply(in *Interface) {
 		s.Source, s.Message = r.in(s.Module, s.Source), r.in(s.Module, s.Message)
 		for i, l := range s.Locals {
 			s.Locals[i].Source = r.in(s.Module, l.Source)
+		}
+	}
+}
+
+// namesInArgumentBlocks is [comparer.names] for the variables that an arguments block can set.
+func (c *comparer) namesInArgumentBlocks() {
+	pairs := earlierKeys(c.before.ArgumentBlocks, c.after.ArgumentBlocks)
+	for _, call := range sorted.Keys(c.after.ArgumentBlocks) {
+		earlier, later := c.before.ArgumentBlocks[pairs[call]], c.after.ArgumentBlocks[call]
+		for _, name := range sorted.Keys(later.Variables) {
+			if earlier != nil && earlier.Variables[name] != nil {
+				c.name = call + "." + name
+				c.names(name, earlier.Variables[name].previous, later.Variables[name].previous)
+			}
 		}
 	}
 }

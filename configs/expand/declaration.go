@@ -178,12 +178,15 @@ func (v *variable) block() string {
 	if sentence := v.defaultSentence(); sentence != "" {
 		description, d.descriptionText = withSentence(description, sentence), ""
 	}
+	if v.Name != v.CurrentName() {
+		description, d.descriptionText = withSentence(description, nowNamed("variable", v.CurrentName())), ""
+	}
 	if d.required() && len(v.Previous) > 0 { // A caller may set another name instead. The rule of joinNames requires one.
 		d = d.withMarker()
 		description, d.descriptionText = withSentence(description, "Required."), ""
 	}
 	lines.add(description != "", "description", d.descriptionText, func() string { return quoteProse(description) })
-	lines = append(lines, v.settingsOf(v.Name, d)...)
+	lines = append(lines, v.settingsOf(d)...)
 
 	notes := v.u.commentsOn(v.Call, "variable", v.Base.Names()...)
 	if own := v.layer.Find(steps.Default); own != nil && own.Default.IsComputed() {
@@ -196,14 +199,14 @@ func (v *variable) block() string {
 }
 
 // settingsOf returns all arguments but the description, for the block of one of the variable's names.
-func (v *variable) settingsOf(name string, d declaration) settings {
+func (v *variable) settingsOf(d declaration) settings {
 	var lines settings
 	typed := d.ty != cty.DynamicPseudoType || d.typeText != "" || !d.hasFullType || v.layer.TakesCollections()
 	lines.add(typed, "type", d.typeText, func() string { return term.TypeConstraint(d.ty, d.defaults) })
 	lines.add(!d.required(), "default", d.fallbackText, func() string { return term.Literal(term.AsWritten(d.fallback, d.ty)) })
 	lines.add(!d.nullable, "nullable", "false", nil)
 	lines.add(d.constant, "const", "true", nil)
-	lines.flags(v.Sensitive, v.Ephemeral, v.deprecationOf(name))
+	lines.flags(v.Sensitive, v.Ephemeral, v.Deprecated)
 	return lines
 }
 

@@ -53,16 +53,13 @@ func (u *unit) checkPortability() {
 		}
 	}
 	for _, c := range u.Calls {
-		deprecates := slices.ContainsFunc(u.variables, func(v *variable) bool {
-			return v.Call == c && (v.Deprecated != "" || len(v.Previous) > 0)
-		})
+		deprecates := slices.ContainsFunc(u.variables, func(v *variable) bool { return v.Call == c && v.Deprecated != "" })
 		for _, o := range u.Outputs {
 			deprecates = deprecates || o.Call == c && o.Deprecated != ""
 		}
 		if deprecates {
 			u.e.warn(c.DeclRange, "Terraform may lack this feature",
-				"A variable or output that is inherited here is deprecated or has a previous name, and older releases of Terraform "+
-					"refuse the argument deprecated.")
+				"A variable or output that is inherited here is deprecated, and older releases of Terraform refuse that argument.")
 		}
 	}
 }

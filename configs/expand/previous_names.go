@@ -17,8 +17,12 @@ import (
 // wherever var.name would. A rule in the main block refuses two at once:
 //
 //	variable "size"     { default = 1, validation {…} }
-//	variable "old_size" { default = "(not set)", deprecated = "…" }
+//	variable "old_size" { default = "(not set)" }
 //	size_given = [var.size, var.old_size][var.old_size != "(not set)" ? 1 : 0]
+//
+// Only the description of a previous name's block says that it is deprecated. Many releases of Terraform refuse
+// the argument deprecated, so it would break the very callers that the name is kept for. On an output it would
+// also warn whoever reads the whole call.
 
 // marker returns the default that tells that a name is not set. It is null unless null is a value of its own.
 func (d declaration) marker() cty.Value {
@@ -84,30 +88,27 @@ func (d declaration) withMarker() declaration {
 	return marked
 }
 
-// deprecationOf returns the deprecated argument of the block for one of the variable's names, or "".
-func (v *variable) deprecationOf(name string) string {
-	if name == v.CurrentName() {
-		return v.Deprecated
-	}
-	return "This variable is now named " + v.CurrentName() + ". Use that name instead."
+// nowNamed returns the description of the block for a previous name.
+func nowNamed(noun, current string) string {
+	return "Deprecated: this " + noun + " is now named " + current + "."
 }
 
 // otherBlocks returns the blocks for the variable's other names.
 func (v *variable) otherBlocks() []string {
 	var blocks []string
 	for _, name := range v.OtherNames() {
-		description := "A previous name of " + v.CurrentName() + "."
+		description := nowNamed("variable", v.CurrentName())
 		if name == v.CurrentName() {
-			description = withSentence(v.Description, "This is the current name of "+v.Name+".")
+			description = withSentence(v.Description, "Its type and default are those of "+v.Name+".")
 		}
-		lines := append(settings{"description = " + quoteProse(description)}, v.settingsOf(name, v.declared.withMarker())...)
+		lines := append(settings{"description = " + quoteProse(description)}, v.settingsOf(v.declared.withMarker())...)
 		blocks = append(blocks, block("variable "+term.Quote(name), lines...))
 	}
 	return blocks
 }
 
 // argumentFor returns the argument of a variable that from may set. values is the object with one instance's arguments.
-// Whichever name from uses, the call passes the current one, since a previous one would always get its warning.
+// Whichever name from uses, the call passes the current one.
 func (s *spread) argumentFor(v *inherit.Variable, values string) editor.Argument {
 	if len(v.Previous) == 0 {
 		return editor.Argument{Name: v.Name, Value: values + "." + v.Name}
@@ -132,13 +133,10 @@ for names in [[for name in [%s] : name if %s]] : [
 }
 
 // previousOutputs returns the blocks for the previous names of an output, whose own block is current.
-//
-// They do not say deprecated. Both stock and Terraform would then warn whoever reads the
-// whole call, and Terraform would refuse to load the module as a root, as its tests do.
 func previousOutputs(o *inherit.Output, current *output) []*output {
 	var blocks []*output
 	for _, p := range o.Previous {
-		description := "Deprecated: this output is now named " + o.Name + "."
+		description := nowNamed("output", o.Name)
 		blocks = append(blocks, &output{name: p.Name, description: description, value: current.value, more: slices.Clone(current.more)})
 	}
 	return blocks
