@@ -141,7 +141,9 @@ func (w *wrapper) findOutputs() []*copied {
 	var found []*copied
 	for _, name := range sorted.Keys(w.Outputs) {
 		if value := w.Attributes("output", name)["value"]; value != nil {
-			if baseName := w.passedOn(value.Expr); w.call.Callee.Outputs[baseName] != nil {
+			// An output with several names stays declared, since inheriting it would offer them all.
+			baseName := w.passedOn(value.Expr)
+			if base := w.call.Callee.Outputs[baseName]; base != nil && base.Current == nil && len(base.Previous) == 0 {
 				found = append(found, &copied{kind: "output", name: name, baseName: baseName})
 			}
 		}

@@ -52,7 +52,8 @@ func (w *wrapper) selection(kind, prefix string) (inherited, leftOut []string) {
 	}
 	if kind == "output" {
 		names, hidden = sorted.Keys(w.call.Callee.Outputs), func(name string) bool {
-			return w.Outputs[prefix+name] != nil && !contested[entry{kind, prefix + name}]
+			isPrevious := w.call.Callee.Outputs[name].Current != nil // It goes wherever its current name does.
+			return isPrevious || w.Outputs[prefix+name] != nil && !contested[entry{kind, prefix + name}]
 		}
 	}
 	return sorted.Keys(going), slices.DeleteFunc(names, func(name string) bool { return going[name] || hidden(name) })
