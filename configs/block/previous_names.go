@@ -35,7 +35,8 @@ func decodePreviousNames(attr *hcl.Attribute, noun string) (*PreviousNames, hcl.
 		case !hclsyntax.ValidIdentifier(name.Value):
 			diags = diags.Append(invalidName(name, noun))
 		case seen[name.Value]:
-			diags = diags.Append(report.Error(name.Range, "Duplicate previous name", fmt.Sprintf("%q is in this list already. Remove it here.", name.Value)))
+			diags = diags.Append(report.Error(name.Range, "Duplicate previous name",
+				fmt.Sprintf("%q is in this list already. Remove it here.", name.Value)))
 		default:
 			p.Names, seen[name.Value] = append(p.Names, name), true
 		}

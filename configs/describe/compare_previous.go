@@ -99,7 +99,8 @@ type renamedReads map[contents.Part]string
 // add takes the steps that one variable has on each side, for its names in the modules below the compared one.
 func (r renamedReads) add(was, is []step) {
 	for _, s := range slices.Concat(was, is) {
-		if earlier, later := nameIn(s.Module, was), nameIn(s.Module, is); s.Module != "" && earlier != later && earlier != "" && later != "" {
+		earlier, later := nameIn(s.Module, was), nameIn(s.Module, is)
+		if s.Module != "" && earlier != later && earlier != "" && later != "" {
 			r[contents.Part{Module: s.Module, Name: earlier}] = later
 		}
 	}

@@ -66,7 +66,8 @@ func (v *Variable) PreviousNameWarning(name string, set hcl.Range) *hcl.Diagnost
 // where says where that is, as in "at main.tf:3".
 func (v *Variable) SetTwice(name string, set hcl.Range, other, where string) *hcl.Diagnostic {
 	return report.Error(set, "Variable is set under two names", fmt.Sprintf(
-		"%q and %q are names of one variable, and %[2]q is set too, %s. Set the variable once, as %q.", name, other, where, v.CurrentName()))
+		"%q and %q are names of one variable, and %[2]q is set too, %s. Set the variable once, as %q.",
+		name, other, where, v.CurrentName()))
 }
 
 // labelled are the nested blocks of one kind, by their labels.
