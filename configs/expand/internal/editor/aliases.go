@@ -35,15 +35,6 @@ func ProviderEntry(source string, aliases []string) Static {
 // Native returns the value as it is written in native syntax.
 func (s Static) Native() string { return s.native }
 
-// AddSetting adds an argument to a block. JSON gets no comment.
-func (f *File) AddSetting(block *hcl.Block, comment string, setting Setting) {
-	if f.IsJSON() {
-		f.addMembers(block, []string{jsonString(setting.Name) + ": " + setting.Value.json})
-		return
-	}
-	f.Append(block, comment+"\n"+setting.Name+" = "+setting.Value.native)
-}
-
 // SetAliases gives an entry of required_providers these configuration_aliases, and keeps all else that it says.
 func (f *File) SetAliases(entry hcl.Expression, aliases []string) {
 	setting := Setting{"configuration_aliases", References(aliases)}
