@@ -81,7 +81,8 @@ func (g generator) policyChain(layers int, portable bool) *policyChain {
 		for range 3 {
 			r := oneOf(g, c.resources)
 			written := strings.Repeat("module.base.", g.IntN(layers-i))
-			labels[g.pick(r.address(), r.address(), written+strings.TrimRight(r.address(), "0123456789")+"*", "*"+r.name[:3]+"*", "*."+r.name)] = true
+			alike := written + strings.TrimRight(r.address(), "0123456789") + "*"
+			labels[g.pick(r.address(), r.address(), alike, "*"+r.name[:3]+"*", "*."+r.name)] = true
 		}
 		attribute := oneOf(g, policyAttributes) // A layer cannot track what it ignores.
 		for _, label := range slices.Sorted(maps.Keys(labels)) {
@@ -169,7 +170,8 @@ func (b policyBlock) text(message string) string {
 		body += "required = true\n"
 	}
 	if b.postcondition {
-		body += fmt.Sprintf("postcondition {\ncondition = self.input.size <= local.limit || var.env != \"prod\"\nerror_message = %q\n}\n", message)
+		body += fmt.Sprintf(
+			"postcondition {\ncondition = self.input.size <= local.limit || var.env != \"prod\"\nerror_message = %q\n}\n", message)
 	}
 	return fmt.Sprintf("resource %q {\n%s}\n", b.label, body)
 }

@@ -134,6 +134,8 @@ func (c *policyChain) predictInstance(o *policyOutcome, p policyPlan, r policyRe
 			}
 		}
 	}
+	moduleIsGone := r.call == "many" && (p.many == 0 || p.many == 1 && strings.Contains(address, "many[1]"))
+	o.differsInPlainHCL = o.differsInPlainHCL || moduleIsGone && computed && !constant && !keep
 	switch stays := !p.destroy && slices.Contains(c.instances(r, p.policyValues), address); {
 	case stays:
 		o.refusals = append(o.refusals, failed...)
@@ -146,7 +148,5 @@ func (c *policyChain) predictInstance(o *policyOutcome, p policyPlan, r policyRe
 		o.refusals = append(o.refusals, "protected "+address)
 	default:
 		o.changes = append(o.changes, "delete "+address)
-		moduleIsGone := r.call == "many" && (p.many == 0 || p.many == 1 && strings.Contains(address, "many[1]"))
-		o.differsInPlainHCL = o.differsInPlainHCL || computed && moduleIsGone
 	}
 }

@@ -118,3 +118,65 @@ func planPolicy(t *trial, binary, dir string, p policyPlan, order string) policy
 	slices.Sort(o.changes)
 	return o
 }
+
+// TestDiffSeesEditsOfPolicies edits one setting at a time. If the model then plans anything differently,
+// "tofu interface -diff" must list a change, and if a plan is no longer refused, one that weakens.
+func TestDiffSeesEditsOfPolicies(t *testing.T) {
+	eachSeed(t, 3, []string{"differs", "weakened"}, func(t *trial) {
+		g := t.generator(1)
+		c := g.policyChain(1+int(t.seed%3), false)
+		t.tellFiles(nil, c.files())
+		earlier := writeFiles(t.T, c.files())
+		t.must(earlier, "get", "-json")
+		for range 10 {
+			next, isGuard := g.editPolicy(c)
+			var differs, weakened bool
+			for range 100 {
+				p := g.policyPlan(c, false)
+				was, is := c.predict(p), next.predict(p)
+				wasRefused, isRefused := len(was.refusals) > 0, len(is.refusals) > 0
+				differs = differs || wasRefused != isRefused || !isRefused && !slices.Equal(was.changes, is.changes)
+				weakened = weakened || wasRefused && !isRefused && isGuard
+			}
+			if !differs {
+				continue
+			}
+			t.reach(map[bool]string{true: "weakened", false: "differs"}[weakened])
+			t.tellFiles(c.files(), next.files())
+			later := writeFiles(t.T, next.files())
+			t.must(later, "get", "-json")
+			var listed struct{ Changes []struct{ Risk string } }
+			decode(t.T, t.must(later, "interface", "-json", "-fail-on=destroy", "-diff="+earlier), &listed)
+			if len(listed.Changes) == 0 || weakened && !slices.Contains(listed.Changes, struct{ Risk string }{"weaken"}) {
+				t.Fatalf("a plan differs, and is weakened: %t; -diff lists %v", weakened, listed.Changes)
+			}
+		}
+	})
+}
+
+// editPolicy returns a copy of a chain with one edit, which may change nothing. isGuard is false for an edit that
+// lets a plan pass by changing what it does, and not what is checked.
+func (g generator) editPolicy(c *policyChain) (next *policyChain, isGuard bool) {
+	next, isGuard = &policyChain{layers: slices.Clone(c.layers), resources: c.resources}, true
+	l := &next.layers[g.IntN(len(c.layers))]
+	l.blocks = slices.Clone(l.blocks)
+	switch b := &l.blocks[g.IntN(len(l.blocks))]; g.IntN(7) {
+	case 0:
+		l.limit += 2
+	case 1:
+		b.postcondition = !b.postcondition
+	case 2:
+		b.required = !b.required
+	case 3:
+		b.keep, isGuard = !b.keep, false
+	case 4:
+		b.protect = g.pick("", "true", "prod")
+	case 5:
+		b.track, isGuard = nil, false
+	case 6:
+		if len(b.track)+len(b.ignore) == 0 {
+			b.label = "*data." + oneOf(g, c.resources).name // which no other block has
+		}
+	}
+	return next, isGuard
+}

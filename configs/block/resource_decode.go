@@ -158,7 +158,8 @@ func (r *Resource) decodeLabel(label string) hcl.Diagnostics {
 		case strings.Contains(label, "["):
 			return invalid("A lifecycle holds for all instances, so the pattern takes no keys. Remove the brackets and what is between them.")
 		case !patternText.MatchString(label):
-			return invalid(fmt.Sprintf(`%q is not a pattern of addresses. Write names, dots and *, as in "aws_instance.*" or "*aws_db_instance.*".`, label))
+			return invalid(fmt.Sprintf(
+				`%q is not a pattern of addresses. Write names, dots and *, as in "aws_instance.*" or "*aws_db_instance.*".`, label))
 		case strings.HasPrefix(label, "data.") || strings.HasPrefix(label, "ephemeral."):
 			return invalid(onlyManaged)
 		}
@@ -184,7 +185,8 @@ func (r *Resource) decodeLabel(label string) hcl.Diagnostics {
 	case len(words) == 3 && (words[0] == "data" || words[0] == "ephemeral"):
 		return invalid(onlyManaged)
 	case diags.HasErrors() || len(words) != 2 || words[0] == "module":
-		return invalid(fmt.Sprintf(`%q is not the address of a resource. Write it as the base would, such as "aws_instance.this" or "module.db.aws_db_instance.this".`, label))
+		return invalid(fmt.Sprintf(
+			`%q is not the address of a resource. Write it as the base would, such as "aws_instance.this" or "module.db.aws_db_instance.this".`, label))
 	}
 	r.Name = words[0] + "." + words[1]
 	return nil

@@ -21,7 +21,13 @@ func Values(call hcl.Body) map[string][]hcl.Expression {
 		for _, variable := range nested.Blocks {
 			found[variable.Labels[0]] = append(found[variable.Labels[0]], ValuesIn(variable.Body)...)
 		}
-		taken := func(b *hclsyntax.Block) bool { return b.Type == "variable" && len(b.Labels) == 1 }
+		resources, rest, _ := rest.PartialContent(&hcl.BodySchema{Blocks: inheritsSchema.Blocks[2:]})
+		for _, resource := range resources.Blocks {
+			found[""] = append(found[""], valuesInResource(resource.Body)...)
+		}
+		taken := func(b *hclsyntax.Block) bool {
+			return (b.Type == "variable" || b.Type == "resource") && len(b.Labels) == 1
+		}
 		found[""] = append(found[""], valuesOutside(rest, taken)...)
 	}
 	return found
@@ -31,6 +37,16 @@ func Values(call hcl.Body) map[string][]hcl.Expression {
 // that may be its value.
 func ValuesIn(body hcl.Body) []hcl.Expression {
 	return valuesOutside(body, func(*hclsyntax.Block) bool { return false })
+}
+
+// valuesInResource is ValuesIn for a resource block. It looks into the postconditions, which JSON syntax would show as one value.
+func valuesInResource(body hcl.Body) []hcl.Expression {
+	content, rest, _ := body.PartialContent(resourceSchema)
+	found := valuesOutside(rest, func(b *hclsyntax.Block) bool { return b.Type == "postcondition" && len(b.Labels) == 0 })
+	for _, postcondition := range content.Blocks {
+		found = append(found, ValuesIn(postcondition.Body)...)
+	}
+	return found
 }
 
 func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expression {
@@ -55,10 +71,12 @@ func valuesOutside(body hcl.Body, skip func(*hclsyntax.Block) bool) []hcl.Expres
 
 var (
 	// switches take a bool, and settings take something else that is no value of the variable.
-	switches = []string{"sensitive", "merge", "required", "nullable", "ephemeral", "const", "prevent_destroy", "create_before_destroy"}
+	switches = []string{
+		"sensitive", "merge", "required", "nullable", "ephemeral", "const", "prevent_destroy", "create_before_destroy", "destroy",
+	}
 	settings = []string{
 		"variables", "except_variables", "outputs", "except_outputs", "prefix", "condition", "error_message",
-		"name", "previous_names", "description", "deprecated", "type", "depends_on", "ignore_changes",
+		"name", "previous_names", "description", "deprecated", "type", "depends_on", "ignore_changes", "track_changes",
 	}
 )
 
@@ -67,7 +85,7 @@ var (
 func mayBeValue(attr *hcl.Attribute) bool {
 	if slices.Contains(switches, attr.Name) {
 		_, diags := constant(attr.Name, attr.Expr, cty.Bool)
-		return diags.HasErrors()
+		return diags.HasErrors() && (attr.Name != "prevent_destroy" || len(attr.Expr.Variables()) == 0)
 	}
 	items, _ := hcl.ExprMap(attr.Expr)
 	return !slices.Contains(settings, attr.Name) || len(items) > 0

@@ -89,7 +89,7 @@ func (d *describer) describe(m *source.Module) *Interface {
 func (d *describer) addCalls(in *Interface, p place) {
 	for _, name := range sorted.Keys(p.Called) {
 		call, callee := p.Called[name], p.into(name)
-		in.addResources(p, call)
+		d.addResources(in, p, call)
 		if call.From != nil {
 			in.ArgumentBlocks[callee.path] = d.argumentBlock(p, call)
 		}

@@ -60,6 +60,7 @@ func (c *comparer) resources(successors map[string]string) {
 		c.flag("prevent_destroy", was.PreventDestroy, is.PreventDestroy, breaksCaller, changesPlan)
 		c.weakensIf(was.PreventDestroy && !is.PreventDestroy && !c.after.PreventsDestroy(cmp.Or(successors[c.name], c.name)))
 		c.flag("create_before_destroy", was.CreateBeforeDestroy, is.CreateBeforeDestroy, changesPlan, changesPlan)
+		c.policy(was, is, successors != nil)
 	}
 }
 

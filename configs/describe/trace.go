@@ -113,7 +113,8 @@ func (s step) lines() []traceLine {
 		n = note{"for_each", "a map, with an entry for each instance", false}
 	case enabledStep:
 		n = note{"enabled", "null while the call is disabled", false}
-	case typeStep, ruleStep, ignoreChangesStep, preventDestroyStep, createBeforeDestroyStep:
+	case typeStep, ruleStep, ignoreChangesStep, preventDestroyStep, createBeforeDestroyStep,
+		trackChangesStep, destroyStep, postconditionStep:
 	}
 	if s.Call != "" {
 		n.label += " for " + s.Call

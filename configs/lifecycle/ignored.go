@@ -102,7 +102,8 @@ func (m *Module) checkTracked(r *block.Resource, entry hcl.Traversal) hcl.Diagno
 		return problem("Change is not ignored below",
 			"The layers below ignore no changes of %s, so %s is tracked already. Remove this entry.", r.Label(), path)
 	}
-	return problem("Change is not ignored below", "The ignore_changes of %s has no entry %s. It has %s. Write one of those, or remove this entry.",
+	return problem("Change is not ignored below",
+		"The ignore_changes of %s has no entry %s. It has %s. Write one of those, or remove this entry.",
 		r.Label(), path, strings.Join(slices.Compact(slices.Sorted(slices.Values(others))), ", "))
 }
 

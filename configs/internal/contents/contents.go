@@ -92,7 +92,7 @@ type Guard struct {
 	Of string `json:"of"` // the part that has it
 
 	// Kind is rule, precondition, postcondition, assert, prevent_destroy, sensitive, ephemeral,
-	// "nullable = false" or "destroy = false".
+	// "nullable = false", "destroy = false" or required.
 	Kind        string `json:"kind"`
 	Source      string `json:"source,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`

@@ -57,6 +57,7 @@ func (r *Reader) module(s *site, values evaluators) *Module {
 		called := r.module(child, values.below(name))
 		called.Source, called.Version = withoutCredentials(child.Source), child.Version
 		called.Instances = m.instances(s.bodies[child.call.String()], values)
+		m.policies(child)
 	}
 	return m.Module
 }

@@ -66,12 +66,14 @@ func (e *expectedBelow) take(tested *Config, entry hcl.Traversal) bool {
 	calls, name, modules := written.Module.Module(), written.Resource.Resource.String(), tested.forLifecycle()
 	switch found := modules.Find(calls, name); {
 	case len(found) > 1:
-		return mistake("Two bases have %s. Write the whole address: %s or %s.", name, block.Address(found[0], name), block.Address(found[1], name))
+		return mistake("Two bases have %s. Write the whole address: %s or %s.",
+			name, block.Address(found[0], name), block.Address(found[1], name))
 	case len(found) == 1 && isBase(found[0]):
 		e.resources = append(e.resources, expectedResource{written, found[0], entry.SourceRange()})
 		return true
 	case isBase(calls):
-		return mistake("The base has no managed resource %s.%s Correct the address.", block.Address(calls, name), modules.Suggest(calls[1:], name))
+		return mistake("The base has no managed resource %s.%s Correct the address.",
+			block.Address(calls, name), modules.Suggest(calls[1:], name))
 	}
 	return false
 }
