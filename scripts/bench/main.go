@@ -39,6 +39,7 @@ func table(nigari, stock string) []row {
 	}
 	rows = append(rows, idiomRows(nigari, stock)...)
 	rows = append(rows, superRows(nigari)...)
+	rows = append(rows, deepMergeRows(nigari)...)
 	rows = append(rows, besideRows(nigari)...)
 	if terraform, err := exec.LookPath("terraform"); err == nil {
 		rows = append(rows,
