@@ -123,6 +123,21 @@ func (r *replay) listObjects() {
 			r.objects = append(r.objects, extend(instances[module], name, m.Resources[name])...)
 		}
 	}
+	r.objects = slices.DeleteFunc(r.objects, func(o *object) bool { return r.before.hasMovedAway(o.old) })
+}
+
+// hasMovedAway reports whether a moved block of the record leads away from an instance on the way to an address.
+// No state that the record's module has applied holds an object there, since OpenTofu refuses a plan that still has that instance.
+func (r *Record) hasMovedAway(a address) bool {
+	for start := range a {
+		m := r.Modules[a[:start].block()]
+		for end := start + 1; m != nil && end <= len(a); end++ {
+			if from := a[start:end].String(); from != a[start:end].block() && m.Fingerprints["moved "+from] != "" {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func hopsOf(name string, in *Instances, named []string) []hop {
