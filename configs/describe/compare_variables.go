@@ -64,7 +64,11 @@ func (c *comparer) variable(was, is *variable) {
 	case !is.Required && !was.secret() && !is.secret():
 		c.defaults("default", was.defaulted, is.defaulted, retyped)
 	}
-	c.flag("nullable", was.Nullable, is.Nullable, changesPlan, breaksCaller)
+	withoutNull := breaksCaller
+	if !is.Required && replacesNullBelow(was.Steps) {
+		withoutNull = changesPlan // A null became a default before too. Only the module's own expressions saw it.
+	}
+	c.flag("nullable", was.Nullable, is.Nullable, changesPlan, withoutNull)
 	c.weakensIf(is.Nullable && !was.Nullable)
 	if c.hasSteps {
 		c.flag("const", was.Const, is.Const, breaksCaller, harmless)
@@ -78,6 +82,12 @@ func (c *comparer) variable(was, is *variable) {
 	default:
 		c.refinements(was, is)
 	}
+}
+
+// replacesNullBelow reports whether a caller's null arrives, as it is, at a variable that does not take null.
+func replacesNullBelow(all []step) bool {
+	i := slices.IndexFunc(all, func(s step) bool { return s.Kind == notNullStep || s.Kind == transformStep })
+	return i >= 0 && all[i].Kind == notNullStep
 }
 
 // flag records a setting that was switched on or off, with the impact on or off.

@@ -182,14 +182,17 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 	case steps.Rule:
 		return d.rule(p, v.Name, s.Rule)
 	case steps.Default:
-		if s.Default.Expr != nil {
+		// A secret constant is compared by its value, so that it is the same in a nested block as in a declaration.
+		if s.Default.IsComputed() || s.Default.Expr != nil && !p.secret {
 			return d.expression(p, defaultStep, v.Name, s.Default.Expr)
 		}
 		plain.Kind, plain.Source = defaultStep, literal.Listing.Value(literal.AsWritten(s.Default.Constant, v.Type))
 		if p.secret {
 			plain.Source, plain.secret = hidden, plain.Source
 		}
-		if attr := p.Declaration(v)["default"]; attr != nil {
+		if s.Default.Expr != nil {
+			plain.Origin = originOf(s.Default.Expr.Range())
+		} else if attr := p.Declaration(v)["default"]; attr != nil {
 			plain.Origin = originOf(attr.Range)
 		}
 	}
