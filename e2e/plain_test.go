@@ -27,8 +27,8 @@ func TestNoFlagsAgreeWithStock(t *testing.T) {
 	})
 }
 
-// history applies a configuration and then some edits of it. For an even seed it ends with a destroy.
-// For an odd one it ends with replacements that cannot destroy the old objects, and an apply that can.
+// history applies a configuration and then some edits of it. For an even seed it ends with a plan in which keys
+// are missing, and a destroy. For an odd one it ends with replacements that fail to destroy the old objects, and then a move.
 func (p *pair) history(edits uint64, generate func() *plainConfig) {
 	// Sources are closures, which cannot be copied. So an edit that is
 	// refused is undone by generating the configuration again without it.
@@ -52,13 +52,18 @@ func (p *pair) history(edits uint64, generate func() *plainConfig) {
 			kept = tried
 		}
 	}
+	c := replay(kept...)
 	if p.seed%2 == 0 {
+		c.inputs["text"] = `"three"`
+		p.step(p.generator(199), c, wholeApply)
 		p.step(p.generator(200), replay(kept...), wholeDestroy)
 		return
 	}
-	c := replay(kept...)
 	c.inputs["text"], c.inputs["keys"], c.inputs["protect"] = `"last"`, `["a", "b", "c"]`, "false"
 	p.step(p.generator(200), c, failedDestroys)
+	if things := c.root().present(thingKind); len(things) > 0 {
+		p.generator(201).move(c.root(), things[len(things)-1])
+	}
 	p.step(p.generator(201), c, wholeApply)
 }
 
@@ -145,6 +150,11 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		options = []string{g.pick("-refresh=false", "-refresh-only", "-parallelism=1")}
 	}
 
+	if p.hasDeposed() {
+		// OpenTofu counts changes by address, and so at times misses one if two objects of an instance change at once.
+		env = append(env, "TF_CLI_ARGS_apply=-parallelism=1")
+	}
+
 	if kind == wholeApply || g.oneIn(4) {
 		p.compare(env, graphLines, "graph", "-type="+g.pick("plan", "plan", "plan", "plan-destroy"))
 	}
@@ -164,7 +174,6 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		}
 	}
 	accepted := applied || strings.Contains(out, `"type":"apply_start"`)
-	state, _ := os.ReadFile(filepath.Join(p.dirs[0], "terraform.tfstate")) // There is none if the first step is refused.
 	for goal, reached := range map[string]bool{
 		"applied":               applied && kind == anyApply,
 		"applied with a log":    applied && logged,
@@ -174,7 +183,7 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		"moved":                 applied && strings.Contains(planned+out, `"previous_resource"`),
 		"removed a variable":    strings.Contains(out, "Invalid value for prevent_destroy"),
 		"hid a reference":       applied && strings.Contains(p.files["main.tf"]+p.files["middle/main.tf"], `dynamic "jar"`),
-		"left a deposed object": strings.Contains(string(state), `"deposed"`),
+		"left a deposed object": p.hasDeposed(),
 		"missed a key":          strings.Contains(out, `"summary":"Invalid index"`),
 		"destroyed":             applied && kind == wholeDestroy,
 	} {
@@ -183,6 +192,11 @@ func (p *pair) step(g generator, c *plainConfig, kind stepKind) bool {
 		}
 	}
 	return accepted
+}
+
+func (p *pair) hasDeposed() bool {
+	state, _ := os.ReadFile(filepath.Join(p.dirs[0], "terraform.tfstate")) // There is none at first.
+	return strings.Contains(string(state), `"deposed"`)
 }
 
 // observed is all that a command leaves for a user to see.
