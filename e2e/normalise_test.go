@@ -79,7 +79,27 @@ func stateJSON(t *testing.T, text []byte) []string {
 	decode(t, withoutChance(text), &state)
 	delete(state, "lineage")
 	delete(state, "serial") // After some failed applies it differs between two runs of stock.
+	state["resources"] = withoutEmptyResources(t, state["resources"])
 	return members(t, state)
+}
+
+// withoutEmptyResources drops each resource that has no instance and is in a repeated module. There an instance does not wait
+// for the step that adds its resource to state. If its creation fails, the order of the two decides whether the entry stays.
+func withoutEmptyResources(t *testing.T, list json.RawMessage) json.RawMessage {
+	var resources []json.RawMessage
+	decode(t, list, &resources)
+	kept, err := json.Marshal(slices.DeleteFunc(resources, func(text json.RawMessage) bool {
+		var resource struct {
+			Module    string
+			Instances []json.RawMessage
+		}
+		decode(t, text, &resource)
+		return len(resource.Instances) == 0 && strings.Contains(resource.Module, "[")
+	}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return kept
 }
 
 // unordered are the keys of lists that stock writes in any order.
