@@ -35,7 +35,17 @@ func idiomRows(nigari, stock string) []row {
 		beside(i.title+" in a `for` over 2,000 elements", i.workload(planNew, 2000))
 		tenfold(i.title+" in a `for` over 5,000 elements", "500", 5000, func(n int) workload { return i.workload(planNew, n) })
 	}
+	tenfold("`plan`, 1,200 outputs of a base with `for_each`", "120", 1200, keyedOutputs)
 	return rows
+}
+
+// keyedOutputs is countedOutputs for a base with for_each.
+func keyedOutputs(count int) workload {
+	return workload{name: fmt.Sprint("keyed-outputs-", count), command: "plan", files: func() map[string]string {
+		files := countedOutputs(count).files()
+		files["inner/main.tf"] = strings.Replace(files["inner/main.tf"], "count = 10", "for_each = { for i in range(10) : i => i }", 1)
+		return files
+	}}
 }
 
 // phase is a command, and whether the configuration has been applied before it.

@@ -142,6 +142,8 @@ func (r *missedReads) addMisread(g *Graph, reader dag.Vertex, module *configs.Co
 		case keyed && call.Count == nil && call.ForEach == nil:
 			r.named = appendEdges(r.named, reader, find(addrs.ModuleCallOutput{Call: read.Call.Call, Name: string(key)}))
 		case read.Call.Key != addrs.NoKey || call.ForEach == nil:
+		case call.Inherits != nil && ref.SourceRange.ToHCL() == call.Inherits.DeclRange:
+			// An inherited output names the base's output where others name a key, and so has its one edge already.
 		case firstName(ref.Remaining) != "":
 			r.named = appendEdges(r.named, reader, find(addrs.ModuleCallOutput{Call: read.Call.Call, Name: firstName(ref.Remaining)}))
 		default:

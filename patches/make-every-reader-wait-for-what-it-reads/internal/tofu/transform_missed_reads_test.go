@@ -60,3 +60,29 @@ import {
 		}
 	}
 }
+
+func TestAnInheritedOutputOfABaseWithForEachWaitsForNoOther(t *testing.T) {
+	config := testModuleInline(t, map[string]string{
+		"main.tf": `
+terraform { experiments = [module_inherits] }
+module "base" {
+  source   = "./m"
+  for_each = toset(["a"])
+  inherits {}
+}`,
+		"m/main.tf": `
+output "one" { value = 1 }
+output "two" { value = 2 }`,
+	})
+	c := testContext2(t, &ContextOpts{})
+	g, _, diags := c.planGraph(forWalk(t.Context()), config, states.NewState(), DefaultPlanOpts, ProviderFunctionMapping{})
+	assertNoErrors(t, diags)
+	all := g.Vertices()
+	var names []string
+	for _, v := range g.DownEdges(all[slices.IndexFunc(all, func(v dag.Vertex) bool { return objectName(v) == "output.one" })]) {
+		names = append(names, objectName(v))
+	}
+	if !slices.Equal(names, []string{"module.base.output.one"}) {
+		t.Errorf("it waits for %s", strings.Join(names, ", "))
+	}
+}
