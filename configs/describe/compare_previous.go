@@ -70,7 +70,7 @@ func followRenames(before, after *Interface) {
 		}
 	}
 
-	reads, earlierNames := renamedReads{}, map[string]string{}
+	reads, earlierNames := renamedReads{}, map[contents.Part]string{}
 	for name, was := range before.Variables {
 		if is := after.Variables[name]; is != nil && len(was.PreviousNames)+len(is.PreviousNames) > 0 {
 			reads.add(was.Steps, is.Steps)
@@ -80,8 +80,20 @@ func followRenames(before, after *Interface) {
 				}
 			}
 			if was.earlier != "" {
-				earlierNames[name] = was.earlier
+				earlierNames[contents.Part{Name: name}] = was.earlier
 			}
+		}
+	}
+	for _, lists := range [][2]map[string]*withheld{{before.Fixed, after.Fixed}, {before.LeftOut, after.LeftOut}} {
+		for name, was := range lists[0] {
+			if is := lists[1][name]; is != nil && was.earlier != "" && len(was.Steps) > 0 && len(is.Steps) > 0 {
+				reads.add(was.Steps[1:], is.Steps[1:]) // The first step is in the caller, which has no such variable.
+			}
+		}
+	}
+	for earlier, later := range reads {
+		if earlier.Module != "" {
+			earlierNames[contents.Part{Module: earlier.Module, Name: later}] = earlier.Name
 		}
 	}
 	if len(reads) > 0 {

@@ -168,6 +168,14 @@ func (m *Module) readsOf(name string) []hcl.Range {
 	return m.readAt[name]
 }
 
+// readsOtherName reports whether the argument for a variable of the base reads it by a previous name that no other variable has.
+// The variable then counts as transformed, so that reading it by two names gets the error for that.
+func (m *Module) readsOtherName(c *Call, baseName string, provided map[string]*Variable) bool {
+	return slices.ContainsFunc(c.namings[baseName].previous, func(p PreviousName) bool {
+		return provided[p.Name] == nil && m.reads(c.Arguments[baseName].Expr, p.Name)
+	})
+}
+
 // acceptOtherNames runs once the module has all its variables.
 func (m *Module) acceptOtherNames(c *Call, reserved []string) hcl.Diagnostics {
 	var diags hcl.Diagnostics
@@ -189,8 +197,13 @@ func (m *Module) acceptOtherNames(c *Call, reserved []string) hcl.Diagnostics {
 		for _, name := range v.OtherNames() {
 			if other := cmp.Or(m.Variables[name], m.byOtherName[name]); other != nil {
 				diags = diags.Append(sharedName(name, v, other))
-			} else {
-				m.byOtherName[name] = v
+				continue
+			}
+			m.byOtherName[name] = v
+			if reads := m.readsOf(name); len(reads) > 0 && len(m.readsOf(v.Name)) > 0 {
+				diags = diags.Append(report.Error(reads[0], "Variable is read by two names", fmt.Sprintf(
+					"var.%s is the variable that this module reads as var.%s at %s, and a module must read a variable by one name. "+
+						"Write var.%s everywhere.", name, v.Name, report.Place(m.readsOf(v.Name)[0]), v.CurrentName())))
 			}
 		}
 		if v.Name != v.CurrentName() {

@@ -76,7 +76,7 @@ func (m *Module) transformVariables(c *Call, provided map[string]*Variable, rese
 		switch {
 		case base == nil:
 			// OpenTofu reports the argument, as in any call.
-		case provided[own] == nil && c.Variables.Selects(name) && m.reads(argument.Expr, own):
+		case provided[own] == nil && c.Variables.Selects(name) && (m.reads(argument.Expr, own) || m.readsOtherName(c, name, provided)):
 			diags = diags.Extend(m.inherit(c.variableFor(base), reserved))
 		default:
 			m.Withheld = append(m.Withheld, c.withhold(own, base, argument, argument.Range))

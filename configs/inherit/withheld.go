@@ -83,8 +83,7 @@ func (m *Module) RefuseValue(name string) *hcl.Diagnostic {
 // variable that it lacks, if inheritance explains that, and else "".
 func (m *Module) HintUndeclared(name string) string {
 	if v := m.byOtherName[name]; v != nil {
-		return fmt.Sprintf(" It is another name of var.%s, and a module must read a variable by one name. Write var.%s everywhere.",
-			v.Name, v.CurrentName())
+		return fmt.Sprintf(" Callers can use that name, but this module reads the variable as var.%s.", v.Name)
 	}
 	if w := m.withheld(name); w != nil {
 		return fmt.Sprintf(" It is not inherited: %s. To read that value here, put it in a local.", w.reason())

@@ -54,7 +54,7 @@ type Options struct {
 	WithSecrets bool
 
 	// earlierNames is the argument of [Reader.WithEarlierNames].
-	earlierNames map[string]string
+	earlierNames map[Part]string
 }
 
 // Read makes the record of a module.
@@ -76,9 +76,9 @@ func Read(top *source.Module, o Options) *Reader {
 	return r
 }
 
-// WithEarlierNames reads the module again, for a comparison with a release in which some of its variables had other
-// names. The fingerprints then use those, so that a rename changes none. names holds them by the current ones.
-func (r *Reader) WithEarlierNames(names map[string]string) *Reader {
+// WithEarlierNames reads the module again, for a comparison with a release in which some variables had other names.
+// The fingerprints then use those, so that a rename changes none. names holds them by the module and the later name.
+func (r *Reader) WithEarlierNames(names map[Part]string) *Reader {
 	o := r.options
 	o.earlierNames = names
 	return Read(r.top.Module, o)
@@ -87,9 +87,9 @@ func (r *Reader) WithEarlierNames(names map[string]string) *Reader {
 // recordedName returns the name that stands in a fingerprint for var.NAME of a module.
 func (r *Reader) recordedName(at *site, name string) string {
 	if v := at.Variables[name]; v != nil && at.caller == nil {
-		return cmp.Or(r.options.earlierNames[v.CurrentName()], v.CurrentName())
+		name = v.CurrentName()
 	}
-	return name
+	return cmp.Or(r.options.earlierNames[Part{at.address, name}], name)
 }
 
 // Record returns what was read.

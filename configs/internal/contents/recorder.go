@@ -201,10 +201,10 @@ func (m recorder) call(callee *site) {
 	m.addBody(c.String(), settings)
 	for _, name := range sorted.Keys(callee.Variables) {
 		part, f := c.String()+"."+name, callee.feedOf(name)
-		switch {
+		switch earlier := m.recordedName(callee, name); {
 		case c.Arguments[name] == nil && c.From != nil: // The interface has the arguments block.
 		case f.argument != nil:
-			if reference := referenceIn(f.argument); len(reference) != 2 || m.recordedName(m.at, traverse.NameAfter("var", reference)) != name {
+			if reference := referenceIn(f.argument); len(reference) != 2 || m.recordedName(m.at, traverse.NameAfter("var", reference)) != earlier {
 				m.add(part, func(p *printer) { p.expr(f.argument) })
 			}
 			if len(m.at.Reads(f.argument)) == 0 {
@@ -212,7 +212,7 @@ func (m recorder) call(callee *site) {
 			}
 		case f.inherited == nil:
 			m.Fingerprints[part] = "unset"
-		case m.recordedName(m.at, f.inherited.Name) != name:
+		case m.recordedName(m.at, f.inherited.Name) != earlier:
 			m.add(part, func(p *printer) {
 				p.reference(hcl.Traversal{hcl.TraverseRoot{Name: "var"}, hcl.TraverseAttr{Name: f.inherited.Name}})
 			})
