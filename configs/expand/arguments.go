@@ -47,6 +47,7 @@ func (u *unit) spreadArguments() {
 		s.objects = local{name: u.claim("local", call+"_from"), purpose: "The objects that the arguments of " + called + " come from."}
 		s.values = local{name: u.claim("local", call+"_arguments"), purpose: "The arguments of " + called + ": those objects, over the defaults."}
 		picked, withoutDefault := s.readCallee()
+		s.checkStatic()
 		values := s.writeLocals(withoutDefault)
 		for _, name := range picked {
 			u.arguments[call] = append(u.arguments[call], s.argumentFor(u.Children[call].Variables[name], values))
@@ -189,6 +190,24 @@ func (s *spread) list() string {
 		"for list in [concat([[from], [], from][" + term.Succeeds("merge({}, from)") + " ? 0 : " +
 		term.Holds("from == null") + " ? 1 : 2], [])] :\n" +
 		"[for index, _ in " + term.Holds("list") + " : list[index]]\n][0]\n][0]"
+}
+
+// checkStatic warns if the called module needs a variable as it loads, and from reads something that only a plan has.
+// Nigari then evaluates that one attribute, but a local is evaluated as a whole.
+func (s *spread) checkStatic() {
+	if !s.static {
+		return
+	}
+	for _, expr := range s.u.WithLocals(s.From) {
+		for _, read := range expr.Variables() {
+			if !slices.Contains([]string{"var", "local", "path", "terraform", "tofu", "each", "count"}, read.RootName()) {
+				s.u.e.warn(s.From.Range(), "Arguments are not static in plain HCL",
+					"module.%s needs one of its variables at init, for a source or a provider's for_each. In plain HCL all of from must "+
+						"then be known at init, but it reads %s. Write that variable in the module block.", s.call, addressOf(read))
+				return
+			}
+		}
+	}
 }
 
 // checkEphemeral warns of an object that may be ephemeral as a whole, since no function takes that mark off its names.

@@ -95,6 +95,9 @@ func (p *printer) variable(at *site, v *inherit.Variable, keysOnly bool) {
 		case f.argument != nil:
 			inner.nested(at.caller, at.call.String()+"."+v.Name, keysOnly, func(caller *printer) {
 				caller.part(f.argument, keysOnly && at.call.Arguments[v.Name] != nil)
+				if at.call.Arguments[v.Name] == nil && at.caller.ArgumentBlocks[at.call.Name].Merge.Value {
+					caller.write("merge")
+				}
 				if slices.ContainsFunc(f.argument.Variables(), func(t hcl.Traversal) bool { return t.RootName() == "each" }) {
 					caller.expr(at.caller.bodies[at.call.String()][byForEach])
 				}
