@@ -8,5 +8,6 @@ module "bucket" {
 
   inherits {
     variables = ["team", "env", "tags"]
+    resource "terraform_data.bucket" { prevent_destroy = true }
   }
 }

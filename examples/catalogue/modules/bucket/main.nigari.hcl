@@ -12,12 +12,22 @@ module "base" {
   tags         = merge(var.tags, module.naming.tags) # laid on last, so callers cannot override them
 
   inherits {
+    except_variables = ["website"]
+
     variable "keep_days" {
       default  = 90
       nullable = false
       validation {
         condition     = var.keep_days >= 30
         error_message = "Keep files for at least 30 days."
+      }
+    }
+
+    resource "terraform_data.access_block" {
+      required = true
+      postcondition {
+        condition     = self.input.block_public
+        error_message = "Buckets must refuse public access."
       }
     }
   }

@@ -5,7 +5,6 @@ module "bucket" {
   purpose = "logs"
 
   inherits {
-    except_variables = ["website"]
     variable "keep_days" { default = var.env == "prod" ? 365 : 30 }
   }
 }
