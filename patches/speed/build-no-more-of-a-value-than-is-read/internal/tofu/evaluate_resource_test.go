@@ -17,7 +17,8 @@ import (
 
 func TestAKeptResourceValueFollowsItsStateAndChanges(t *testing.T) {
 	plain := Evaluator{
-		Operation: walkPlan, Plugins: simpleMockPluginLibrary(), State: states.NewState().SyncWrapper(), Changes: plans.NewChanges().SyncWrapper(),
+		Operation: walkPlan, Plugins: simpleMockPluginLibrary(),
+		State: states.NewState().SyncWrapper(), Changes: plans.NewChanges().SyncWrapper(),
 		Config: testModuleInline(t, map[string]string{"main.tf": `resource "test_object" "a" { count = 3 }`}),
 	}
 	keeping := plain
@@ -32,7 +33,9 @@ func TestAKeptResourceValueFollowsItsStateAndChanges(t *testing.T) {
 	plan := func(i int, action plans.Action) {
 		ty := simpleTestSchema().ImpliedType()
 		after, _ := plans.NewDynamicValue(cty.UnknownVal(ty), ty)
-		plain.Changes.AppendResourceInstanceChange(&plans.ResourceInstanceChangeSrc{Addr: instance(i), ChangeSrc: plans.ChangeSrc{Action: action, After: after}})
+		plain.Changes.AppendResourceInstanceChange(&plans.ResourceInstanceChangeSrc{
+			Addr: instance(i), ChangeSrc: plans.ChangeSrc{Action: action, After: after},
+		})
 	}
 
 	narrowed := 0
@@ -49,7 +52,8 @@ func TestAKeptResourceValueFollowsItsStateAndChanges(t *testing.T) {
 	} {
 		step()
 		resource, data := instance(0).Resource.Resource, &evaluationStateData{Evaluator: &keeping, Operation: walkPlan}
-		want, wantDiags := (&evaluationStateData{Evaluator: &plain, Operation: walkPlan}).GetResource(t.Context(), resource, tfdiags.SourceRange{})
+		afresh := &evaluationStateData{Evaluator: &plain, Operation: walkPlan}
+		want, wantDiags := afresh.GetResource(t.Context(), resource, tfdiags.SourceRange{})
 		var readers sync.WaitGroup
 		for range 3 {
 			readers.Go(func() {

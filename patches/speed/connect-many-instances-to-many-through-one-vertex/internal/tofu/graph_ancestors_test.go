@@ -32,7 +32,9 @@ func TestAncestorsAgreeWithAWalkFromEachVertex(t *testing.T) {
 			var v dag.Vertex = fmt.Sprint("value ", i)
 			if r.IntN(2) == 0 {
 				addr := mustResourceInstanceAddr(fmt.Sprintf("test_object.r%d[%d]", r.IntN(6), i))
-				v = &NodeApplyableResourceInstance{NodeAbstractResourceInstance: NewNodeAbstractResourceInstance(addr), ForceCreateBeforeDestroy: r.IntN(5) == 0}
+				v = &NodeApplyableResourceInstance{
+					NodeAbstractResourceInstance: NewNodeAbstractResourceInstance(addr), ForceCreateBeforeDestroy: r.IntN(5) == 0,
+				}
 			}
 			for range min(i, r.IntN(3)) {
 				g.Connect(dag.BasicEdge(v, all[r.IntN(i)]))

@@ -55,7 +55,8 @@ output "text" { value = test_object.b[0].test_string }`,
 func randomApply(r *rand.Rand, b *ApplyGraphBuilder) {
 	b.Changes, b.State, b.Operation, b.Targets, b.Excludes = plans.NewChanges(), states.NewState(), walkApply, nil, nil
 	actions := []plans.Action{
-		plans.Create, plans.Update, plans.Delete, plans.NoOp, plans.Forget, plans.DeleteThenCreate, plans.DeleteThenCreate, plans.CreateThenDelete,
+		plans.Create, plans.Update, plans.Delete, plans.NoOp, plans.Forget,
+		plans.DeleteThenCreate, plans.DeleteThenCreate, plans.CreateThenDelete,
 	}[:4+r.IntN(5)]
 	if r.IntN(6) == 0 {
 		b.Operation, actions = walkDestroy, []plans.Action{plans.Delete}
@@ -70,7 +71,8 @@ func randomApply(r *rand.Rand, b *ApplyGraphBuilder) {
 			if action.IsReplace() {
 				action = map[bool]plans.Action{true: plans.CreateThenDelete, false: plans.DeleteThenCreate}[cbd]
 			}
-			b.Changes.Resources = append(b.Changes.Resources, &plans.ResourceInstanceChangeSrc{Addr: addr, ChangeSrc: plans.ChangeSrc{Action: action}})
+			b.Changes.Resources = append(b.Changes.Resources,
+				&plans.ResourceInstanceChangeSrc{Addr: addr, ChangeSrc: plans.ChangeSrc{Action: action}})
 			if action != plans.Create {
 				b.State.EnsureModule(addr.Module).SetResourceInstanceCurrent(addr.Resource, &states.ResourceInstanceObjectSrc{
 					Status: states.ObjectReady, CreateBeforeDestroy: cbd,
