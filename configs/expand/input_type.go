@@ -60,12 +60,12 @@ func (v *variable) inputType() (cty.Type, *typeexpr.Defaults, bool) {
 			// A layer that converts does so without the computed defaults below it.
 			under := underlay{v.shapeOf(step), !narrowed || !step.Default.IsComputed(), step.Path}
 			partial = partial || transformed && step.Default.IsComputed()
+			if step.Kind == steps.Default {
+				under.certain, merging = under.certain && certain, false
+			}
 			if step.Kind == steps.ElementDefault {
 				elements = append(elements, under)
-			} else if step.Kind == steps.At {
-				whole = append(whole, under)
 			} else {
-				under.certain, merging = under.certain && certain, false
 				whole = append(whole, under)
 			}
 			if (!under.Flat || step.Kind == steps.At) && !step.Layer.Type.Equals(v.Type) {

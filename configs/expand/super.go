@@ -108,8 +108,9 @@ func (v *variable) askToReveal(key revealKey) {
 	hint := lower.Name + "_default"
 	if key.kind == steps.ElementDefault {
 		hint = lower.Name + "_element_default"
-	} else if key.kind == steps.At {
-		hint = lower.Name + "_default_at"
+	}
+	if key.kind == steps.At {
+		hint += "_at"
 	}
 	lower.revealed = append(lower.revealed, revealed{key, lower.u.claim("output", hint)})
 	if key.depth > 0 {
