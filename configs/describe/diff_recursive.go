@@ -13,6 +13,7 @@ import (
 	"nigari/configs/internal/contents"
 	"nigari/configs/report"
 	"nigari/configs/tree"
+	"nigari/internal/sorted"
 )
 
 // compareFolders compares each module in or below the working directory with the
@@ -23,6 +24,9 @@ func compareFolders(host tree.Host, o options) (*comparison, []string, hcl.Diagn
 	earlier, moreDiags := modulesIn(host, earlierTop, ".")
 	if diags = diags.Extend(moreDiags); diags.HasErrors() {
 		return nil, nil, diags
+	}
+	if len(contents.Union(earlier, later)) == len(earlier)+len(later) {
+		return nil, nil, hcl.Diagnostics{nothingInCommon(earlierTop, earlier, later)}
 	}
 	var pairs []*modulePair
 	var running sync.WaitGroup
@@ -65,6 +69,23 @@ func compareFolders(host tree.Host, o options) (*comparison, []string, hcl.Diagn
 	}
 	all.sort()
 	return all, names, diags
+}
+
+// nothingInCommon is the error for two sides that have no folder of a module in common, which would pass as a release that destroys nothing.
+func nothingInCommon(earlierTop string, earlier, later map[string]bool) *hcl.Diagnostic {
+	example := func(folders map[string]bool) string { return filepath.ToSlash(sorted.Keys(folders)[0]) }
+	fix := "Give -diff the folder of the earlier release that matches the working directory."
+	for _, folder := range sorted.Keys(earlier) {
+		if above := filepath.Dir(folder); above != "." && later[filepath.Base(folder)] {
+			fix = fmt.Sprintf("Give -diff the folder that matches the working directory, which seems to be %s.", filepath.Join(earlierTop, above))
+			break
+		}
+	}
+	return &hcl.Diagnostic{Severity: hcl.DiagError, Summary: "No module is on both sides", Detail: fmt.Sprintf(
+		"Nothing was compared. -recursive pairs the modules that have the same path below the working directory and below %s, "+
+			"and none do: the first has modules such as %q, and the second has modules such as %q.\n\n"+
+			"%s If every module has a new path, compare each with its earlier folder, without -recursive.",
+		earlierTop, example(later), example(earlier), fix)}
 }
 
 // modulePair is the comparison of the modules in one folder of the two sides.
