@@ -141,6 +141,7 @@ func (r *replay) pairs() []pair {
 			}
 		}
 	}
+	unused := r.unusedContents()
 	likeness := map[[2]string][]int{}
 	for _, old := range lost {
 		here := old.at.module().block()
@@ -160,6 +161,9 @@ func (r *replay) pairs() []pair {
 			sameName, sameBody, sameModule := old.name == next.name, old.hash == next.hash, here == next.module
 			if sameModule || sameBody && sameName || (sameName || sameBody) && likeness[modules][0] > 0 {
 				score := append([]int{count(sameName, sameBody, sameModule), count(sameName), count(sameBody)}, likeness[modules]...)
+				// Among equals, a resource that has no instances here, or is the like of one that had none, comes last.
+				in := r.after.record.Modules[next.module].Resources[next.name]
+				score = append(score, count(!in.Constant || len(in.Keys) > 0, !unused[[2]string{old.module, next.hash}]))
 				old.consider(next, score)
 				next.consider(old, score)
 			}
@@ -172,6 +176,19 @@ func (r *replay) pairs() []pair {
 		}
 	}
 	return found
+}
+
+// unusedContents holds the module and the hash of each old resource that could have no instance.
+func (r *replay) unusedContents() map[[2]string]bool {
+	unused := map[[2]string]bool{}
+	for module, m := range r.before.Modules {
+		for name, in := range m.Resources {
+			if in.Constant && len(in.Keys) == 0 {
+				unused[[2]string{module, m.Fingerprints[name].hash()}] = true
+			}
+		}
+	}
+	return unused
 }
 
 func count(conditions ...bool) int {
