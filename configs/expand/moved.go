@@ -102,7 +102,7 @@ func (e *expansion) knownObjects(m *tree.Module) []string {
 	}
 	for _, c := range m.Calls {
 		if c.Counted || !c.Repeated {
-			found = append(found, e.knownObjects(m.Children[c.Name])...)
+			found = append(found, e.adoptable(m, c)...)
 		}
 	}
 	slices.Sort(found)
@@ -121,9 +121,14 @@ func (u *unit) movedBlocks() []string {
 					text = comment(note) + "\n" + text
 				}
 			}
-			blocks, u.moves = append(blocks, text), append(u.moves, m)
+			blocks = append(blocks, text)
 		}
 	}
+	generate := func(moves []move, notes ...string) {
+		add(moves, notes...)
+		u.moves = append(u.moves, moves...)
+	}
+	carried := u.carriedMoves()
 	for _, c := range u.Calls {
 		if c.Repeated && !c.Counted {
 			if u.e.movedAsked {
@@ -133,43 +138,56 @@ func (u *unit) movedBlocks() []string {
 			}
 			continue
 		}
-		into := c.String() + "."
-		if c.Counted {
-			into = c.String() + "[0]."
-		}
-		inBase := u.e.moves(u.Children[c.Name])
+		into, inBase := adoptedInto(c), u.e.moves(u.Children[c.Name])
 		if called := u.called[c.Name]; called != nil {
-			inBase = append(inBase, called.moves...)
+			inBase = slices.Concat(called.fitted, called.moves)
 		}
 		adopting := detour(u.adoptingMoves(c, into), inBase, into)
-		add(adopting,
+		generate(slices.Concat(adopting, u.deeperMoves(c)),
 			"These keep the objects of a caller who changes from the base, "+c.String()+", to this module.",
-			"A moved block of the caller's own should lead to an address in from, since no two blocks may have one destination.")
-		add(u.impliedMoves(c, adopting, inBase, into),
+			"If you move an object here with a block of your own, leave "+c.String()+" out of its \"to\". These blocks add that step.")
+		generate(u.impliedMoves(c, adopting, inBase, carried),
 			"An object that gains or loses count usually moves by itself, but not once a moved block names it. These make up for that.")
 	}
 	u.fitWrittenMoves()
+	for i, m := range carried {
+		carried[i].to = u.fit(m)
+	}
+	carried = slices.DeleteFunc(carried, func(m move) bool { return m.to == "" })
+	add(carried, "These repeat this module's moved blocks under the present name of the base's call, for a caller who comes from the base.")
+	u.fitted = append(u.fitted, carried...)
 	return blocks
+}
+
+// adoptedInto returns how the addresses start that a call's base adopts objects at.
+func adoptedInto(c *inherit.Call) string {
+	if c.Counted {
+		return c.String() + "[0]."
+	}
+	return c.String() + "."
 }
 
 // adoptingMoves returns a move for each object that Nigari would adopt into a call's base, whose addresses start with into.
 func (u *unit) adoptingMoves(c *inherit.Call, into string) []move {
 	var moves []move
 	base, own, written := u.Children[c.Name], u.e.objects(u.Module), u.e.moves(u.Module)
-	for _, name := range u.e.knownObjects(base) {
+	var inOtherBases []string
+	for _, other := range u.Calls {
+		if other != c {
+			inOtherBases = append(inOtherBases, u.e.adoptable(u.Module, other)...)
+		}
+	}
+	for _, name := range u.e.adoptable(u.Module, c) {
 		call, isCall := strings.CutPrefix(name, "module.")
-		inOtherBase := slices.ContainsFunc(u.Calls, func(other *inherit.Call) bool {
-			return other != c && slices.Contains(u.e.knownObjects(u.Children[other.Name]), name)
-		})
 		switch {
 		case slices.ContainsFunc(written, func(m move) bool { return m.from == name && m.isWhole() }):
 		case slices.Contains(own, name):
-			if isCall && (u.call(call) != c || !inherits(base, call)) {
+			if isCall && (u.call(call) != c || !u.e.leadsToBase(base, name)) {
 				for _, inner := range u.onlyInBase(c, u.Module, base, call) {
 					moves = append(moves, move{from: inner, to: into + inner})
 				}
 			}
-		case inOtherBase:
+		case slices.Contains(inOtherBases, name):
 			u.e.warn(c.DeclRange, "Objects get no moved block",
 				"More than one base has %s. If state holds it, write a moved block that says where it belongs.", name)
 		case slices.ContainsFunc(written, func(m move) bool { return isWithin(m.from, name) && isWithin(m.to, into+name) }):
@@ -211,8 +229,23 @@ func (u *unit) onlyInBase(c *inherit.Call, wrapper, base *tree.Module, call stri
 	return found
 }
 
-func inherits(m *tree.Module, call string) bool {
-	return slices.ContainsFunc(m.Calls, func(c *inherit.Call) bool { return c.Name == call })
+// leadsToBase reports whether a call has an inherits block, or has been renamed to one that has.
+func (e *expansion) leadsToBase(m *tree.Module, call string) bool {
+	written := e.moves(m)
+	for range written {
+		if i := slices.IndexFunc(written, func(w move) bool { return w.from == call }); i >= 0 {
+			call = written[i].to
+		}
+	}
+	return inheritingCall(m, call) != nil
+}
+
+// inheritingCall returns the call that an address starts with, or nil if that has no inherits block.
+func inheritingCall(m *tree.Module, address string) *inherit.Call {
+	if i := slices.IndexFunc(m.Calls, func(c *inherit.Call) bool { return c.String() == head(address) }); i >= 0 {
+		return m.Calls[i]
+	}
+	return nil
 }
 
 // repetition returns "count" or "for_each" if a resource or call has that argument, and else "".
@@ -233,15 +266,16 @@ func detour(moves, inBase []move, into string) []move {
 	before, after := map[string]string{}, map[string]string{}
 	for _, m := range inBase {
 		if m.to != "" && m.isWhole() {
-			before[m.to] = m.from
-		}
-		if m.to != "" && head(m.from) == m.from && head(m.to) == m.to {
-			after[m.from] = m.to
+			before[m.to], after[m.from] = m.from, m.to
 		}
 	}
 	moving := func(name string) bool { return slices.ContainsFunc(moves, func(m move) bool { return m.from == name }) }
 	for i, m := range moves {
-		if next := after[m.from]; moving(next) {
+		next := after[m.from]
+		for n := 0; next != "" && !moving(next) && n < len(after); n++ {
+			next = after[next]
+		}
+		if moving(next) {
 			moves[i].to = next
 			continue
 		}
@@ -256,8 +290,14 @@ func detour(moves, inBase []move, into string) []move {
 
 // impliedMoves returns the moves between an object without count and instance [0] of one with it, for the
 // call and for what its base declares. Stock makes those by itself, but only for what no moved block names.
-func (u *unit) impliedMoves(c *inherit.Call, adopting, inBase []move, into string) []move {
+func (u *unit) impliedMoves(c *inherit.Call, adopting, inBase, carried []move) []move {
 	var moves []move
+	into := adoptedInto(c)
+	for _, m := range u.e.moves(u.Module) {
+		if from, inside := strings.CutPrefix(m.from, into); inside && m.to != "" {
+			inBase = append(slices.Clip(inBase), move{from: from, to: strings.TrimPrefix(m.to, into)})
+		}
+	}
 	imply := func(m *tree.Module, object, prefix string, written []move) {
 		repetition, from, to := u.e.repetition(m, object), object+"[0]", object
 		if repetition == "count" {
@@ -269,6 +309,7 @@ func (u *unit) impliedMoves(c *inherit.Call, adopting, inBase []move, into strin
 			return address == object || isInstance || strings.HasPrefix(address, from+".")
 		}
 		if repetition != "for_each" && !slices.ContainsFunc(written, func(m move) bool { return names(m.from) || names(m.to) }) &&
+			!slices.ContainsFunc(carried, func(m move) bool { return !m.isWhole() && (m.from == prefix+from || m.to == prefix+to) }) &&
 			slices.ContainsFunc(adopting, func(m move) bool { return isWithin(m.to, prefix+object) }) {
 			moves = append(moves, move{from: prefix + from, to: prefix + to})
 		}
@@ -290,15 +331,27 @@ func (u *unit) fitWrittenMoves() {
 		if m.to == "" {
 			continue
 		}
-		origins := u.origins(m.to)
-		switch f := u.fileOf(m.block); {
-		case len(origins) == 0:
-		case slices.Contains(origins, m.from):
-			f.RemoveBlock(m.block) // The generated blocks do just this.
-		case u.isDestination(m.to, m.isWhole()):
-			f.SetStatic(editor.Attributes(m.block.Body)["to"].Expr, editor.Keyword(origins[len(origins)-1]))
+		switch f, to := u.fileOf(m.block), u.fit(m); to {
+		case "":
+			f.RemoveBlock(m.block)
+		case m.to:
+			u.fitted = append(u.fitted, m)
+		default:
+			f.SetStatic(editor.Attributes(m.block.Body)["to"].Expr, editor.Keyword(to))
+			u.fitted = append(u.fitted, move{m.from, to, m.block})
 		}
 	}
+}
+
+// fit returns where a block has to lead beside the generated ones, or "" if those do just what it does.
+func (u *unit) fit(m move) string {
+	switch origins := u.origins(m.to); {
+	case slices.Contains(origins, m.from):
+		return ""
+	case len(origins) > 0 && u.isDestination(m.to, m.isWhole()):
+		return origins[len(origins)-1]
+	}
+	return m.to
 }
 
 // origins returns the addresses from which generated blocks bring an object to an address, the nearest first.

@@ -57,6 +57,7 @@ type unit struct {
 	ruleCalls  []*ruleCall
 	outputs    []*output
 	moves      []move
+	fitted     []move // the module's own moved blocks, as the plain HCL has them
 
 	// removed are the top-level blocks that the plain HCL lacks.
 	removed map[*hcl.Block]bool

@@ -100,6 +100,14 @@ func (s search) homes(site Site, taken, left []Hop) [][]Hop {
 	return found
 }
 
+// WithoutStopovers drops each home from which a moved block leads straight to another, as when a
+// resource has gone from one base to a second. leads reports whether a block does so.
+func WithoutStopovers(homes [][]Hop, leads func(from, to []Hop) bool) [][]Hop {
+	return slices.DeleteFunc(slices.Clone(homes), func(from []Hop) bool {
+		return slices.ContainsFunc(homes, func(to []Hop) bool { return !slices.Equal(from, to) && leads(from, to) })
+	})
+}
+
 // Adopts reports whether an object moves to a home. It does not if it is there
 // already, or if a call on the way has for_each, which leaves the instance open.
 func Adopts(home []Hop) bool {

@@ -99,6 +99,10 @@ func addressIn(b *hcl.Block, argument string) address {
 	if diags.HasErrors() {
 		return nil
 	}
+	return addressOf(traversal)
+}
+
+func addressOf(traversal hcl.Traversal) address {
 	var a address
 	name := traversal.RootName()
 	for _, step := range traversal[1:] {

@@ -51,6 +51,9 @@ type replay struct {
 	statements []*statement
 	objects    []*object
 
+	// withCarried is statements, and the blocks that [moves.Carried] restates for adopted objects.
+	withCarried []*statement
+
 	// occupied holds the module instances, resources and resource instances in which an object stays.
 	occupied map[string]bool
 
@@ -61,9 +64,10 @@ func newReplay(before *Record, callers *callers, statements []*statement) *repla
 	after := callers.reader
 	r := &replay{before: before, after: after, callers: callers, statements: slices.Clone(statements), occupied: map[string]bool{}}
 	// OpenTofu moves what is inside a module before it moves the module.
-	slices.SortStableFunc(r.statements, func(a, b *statement) int {
-		return cmp.Compare(len(b.module)+len(b.from), len(a.module)+len(a.from))
-	})
+	innermostFirst := func(a, b *statement) int { return cmp.Compare(len(b.module)+len(b.from), len(a.module)+len(a.from)) }
+	slices.SortStableFunc(r.statements, innermostFirst)
+	r.withCarried = slices.Concat(r.statements, carried(after, statements))
+	slices.SortStableFunc(r.withCarried, innermostFirst)
 	for _, s := range after.sites {
 		r.hasWrapper = r.hasWrapper || len(s.Calls) > 0
 	}
@@ -91,7 +95,7 @@ const mostSplits = 64
 // listObjects tells apart only the keys that a moved block names, or that OpenTofu moves by itself.
 func (r *replay) listObjects() {
 	named := map[string][]string{} // by "module", or a resource's type
-	for _, s := range r.statements {
+	for _, s := range r.withCarried {
 		for _, h := range s.from {
 			if kind, _, _ := strings.Cut(h.name, "."); h.key != "" && !slices.Contains(named[kind], h.key) {
 				named[kind] = append(named[kind], h.key)
@@ -169,14 +173,14 @@ func hopsOf(name string, in *Instances, named []string) []hop {
 // follow takes an object through the moves that OpenTofu implies, the moved blocks and adoption, in a plan's order.
 func (r *replay) follow(o *object) {
 	r.implyMoves(o, false)
-	r.applyStatements(o)
+	r.applyStatements(o, r.statements)
 	// An invalid moved block can undo each adoption. No valid one needs more rounds than there are modules.
 	for round := 0; r.hasWrapper && round < len(r.after.sites); round++ {
 		if r.implyMoves(o, true); !r.adopt(o) {
 			break
 		}
 		r.implyMoves(o, false)
-		r.applyStatements(o)
+		r.applyStatements(o, r.withCarried)
 	}
 	if o.loss = r.fit(o); o.isMisplaced() {
 		for _, s := range r.statements {
@@ -187,16 +191,16 @@ func (r *replay) follow(o *object) {
 	}
 }
 
-func (r *replay) applyStatements(o *object) {
+func (r *replay) applyStatements(o *object, statements []*statement) {
 	var done []*statement
 	for {
-		i := slices.IndexFunc(r.statements, func(s *statement) bool {
+		i := slices.IndexFunc(statements, func(s *statement) bool {
 			return s.to != nil && !slices.Contains(done, s) && s.startsWith(o.at, s.from) && !r.isBlocked(s, s.move(o.at))
 		})
 		if i < 0 {
 			return
 		}
-		s := r.statements[i]
+		s := statements[i]
 		o.at, o.used, done = s.move(o.at), append(o.used, s), append(done, s)
 	}
 }
@@ -268,6 +272,11 @@ func (r *replay) adopt(o *object) bool {
 	homes := moves.Homes(home{r.after.top, o.at.last().name}, path, func(home []moves.Hop) bool {
 		return len(r.statements) > 0 && r.isNamed(relocate(home))
 	})
+	homes = moves.WithoutStopovers(homes, func(first, second []moves.Hop) bool {
+		return slices.ContainsFunc(r.withCarried, func(s *statement) bool {
+			return s.to != nil && s.startsWith(relocate(first), s.from) && s.move(relocate(first)).String() == relocate(second).String()
+		})
+	})
 	if len(homes) != 1 || !moves.Adopts(homes[0]) || r.occupied[relocate(homes[0]).String()] {
 		return false
 	}
@@ -276,7 +285,7 @@ func (r *replay) adopt(o *object) bool {
 }
 
 func (r *replay) isNamed(a address) bool {
-	return slices.ContainsFunc(r.statements, func(s *statement) bool { return s.startsWith(a, s.from) })
+	return slices.ContainsFunc(r.withCarried, func(s *statement) bool { return s.startsWith(a, s.from) })
 }
 
 // home is a [moves.Site].

@@ -31,6 +31,7 @@ func Adopt(cfg *configs.Config, state *states.State, results MoveResults) tfdiag
 		left: addrs.MakeSet[addrs.AbsResourceInstance](), adopted: addrs.MakeSet[addrs.AbsResourceInstance](),
 		followed: map[followedBlock]bool{},
 	}
+	a.withCarried = slices.Concat(a.moved, carriedMoves(cfg))
 	a.followCounts()
 	a.inUse = a.modulesInUse()
 	for {
@@ -40,7 +41,7 @@ func Adopt(cfg *configs.Config, state *states.State, results MoveResults) tfdiag
 			a.keepOrder()
 			return diags
 		}
-		a.apply(slices.Concat(a.moved, ImpliedMoveStatements(cfg, state, a.moved)))
+		a.apply(slices.Concat(a.withCarried, ImpliedMoveStatements(cfg, state, a.moved)))
 		a.followCounts()
 	}
 }
@@ -88,6 +89,9 @@ type adoption struct {
 	moved   []MoveStatement
 	removed []*RemoveStatement
 
+	// withCarried is moved, and the blocks that moves.Carried restates. Those do not hold back an implied move.
+	withCarried []MoveStatement
+
 	// left holds the addresses that objects were adopted from. One that a moved
 	// block brings back stays, or the alternation would never end.
 	left addrs.Set[addrs.AbsResourceInstance]
@@ -102,7 +106,7 @@ type adoption struct {
 
 type followedBlock struct {
 	object string // its address before any move
-	block  int    // an index into moved
+	block  int    // an index into withCarried
 }
 
 func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
@@ -113,6 +117,12 @@ func (a *adoption) adoptAll() (adopted bool, diags tfdiags.Diagnostics) {
 		}
 		homes := moves.Homes(site{a.cfg, from.Resource.Resource}, from.Module.Module(), func(path []moves.Hop) bool {
 			return a.named(from, relocate(from, path))
+		})
+		homes = moves.WithoutStopovers(homes, func(first, second []moves.Hop) bool {
+			return slices.ContainsFunc(a.withCarried, func(s MoveStatement) bool {
+				to, matches := relocate(from, first).MoveDestination(s.From, s.To)
+				return matches && to.Equal(relocate(from, second))
+			})
 		})
 		open := slices.IndexFunc(homes, func(home []moves.Hop) bool {
 			to := relocate(from, home)
@@ -175,7 +185,7 @@ func (a *adoption) named(from, to addrs.AbsResourceInstance) bool {
 // were at to, less those that it was adopted for before.
 func (a *adoption) blocksToFollow(from, to addrs.AbsResourceInstance) []followedBlock {
 	var blocks []followedBlock
-	for i, s := range a.moved {
+	for i, s := range a.withCarried {
 		if _, matches := to.MoveDestination(s.From, s.To); !matches {
 			continue
 		}
