@@ -88,6 +88,10 @@ type comparer struct {
 	// counterparts holds the new address of each old module that has one.
 	counterparts map[string]string
 
+	// refits is keyed by the old module that a call led to. The other two hold the pass-through layers of those calls.
+	refits               map[string]refit
+	oldLayers, newLayers map[string]bool
+
 	// explained holds the new parts that a finding about objects has covered.
 	explained map[Part]bool
 
@@ -157,8 +161,15 @@ func (c *comparer) findCounterparts() {
 		}
 	}
 	c.counterparts = map[string]string{"": ""}
+	c.refits, c.oldLayers, c.newLayers = map[string]refit{}, map[string]bool{}, map[string]bool{}
 	for _, old := range sorted.Keys(c.before.Modules)[1:] {
+		if _, isRefitted := c.counterparts[old]; isRefitted {
+			continue
+		}
 		next, found := c.inPlaceOf(old, below[old])
+		if found && c.refitLayers(old, next) {
+			continue
+		}
 		if votes := destinations[old]; len(votes) > 0 && (!found || votes[next] == 0) {
 			next, found = slices.MaxFunc(sorted.Keys(votes), func(a, b string) int { return cmp.Compare(votes[a], votes[b]) }), true
 		}

@@ -39,7 +39,19 @@ func (c *comparer) note(p Part, kind edit) {
 	if c.edits[p.Module] == nil {
 		c.edits[p.Module] = edits{}
 	}
-	c.edits[p.Module][kind] = append(c.edits[p.Module][kind], strings.TrimSuffix(p.Name, defaultsSuffix))
+	c.edits[p.Module][kind] = append(c.edits[p.Module][kind], spelledOut(p.Name))
+}
+
+// spelledOut returns a part's name for a list of edits.
+func spelledOut(part string) string {
+	kind, address, _ := strings.Cut(part, " ")
+	switch kind {
+	case "moved":
+		return "the moved block from " + address
+	case "removed", "import":
+		return "the " + kind + " block for " + address
+	}
+	return strings.TrimSuffix(part, defaultsSuffix)
 }
 
 // modules compares all parts, and lists their edits in one finding for each module.
@@ -54,14 +66,25 @@ func (c *comparer) modules() {
 		next, kept := c.counterparts[old]
 		if kept {
 			isNew[next] = false
-			c.source(was, next)
 			c.noLongerFixed(old, next)
+		}
+		r, isRefitted := c.refits[old]
+		if isRefitted {
+			isNew[r.called] = false
+			c.source(was, r.called)
+		} else if kept && !c.oldLayers[old] {
+			c.source(was, next)
 		}
 		for name, f := range was.Fingerprints {
 			part, found := c.successorOf(Part{old, name})
+			from, to := old, part.Module // the modules whose resources and calls the part reads
+			if isRefitted && isVariable(name) {
+				from, to = r.oldCore, r.core
+			}
 			switch is := c.after.fingerprintOf(part); {
+			case c.oldLayers[old] && !isVariable(name):
 			case found && is != "":
-				if matched[part] = true; !c.same(old, part.Module, f, is) {
+				if matched[part] = true; !c.same(from, to, f, is) {
 					c.note(part, edited)
 				} else if was.CRLF[name] != c.after.Modules[part.Module].CRLF[part.Name] {
 					c.note(part, reended)
@@ -80,7 +103,7 @@ func (c *comparer) modules() {
 	for address, m := range c.after.Modules {
 		for name := range m.Fingerprints {
 			switch part := (Part{address, name}); {
-			case matched[part]:
+			case matched[part], c.newLayers[address]:
 			case standsAlone(name) || !isNew[address] && c.isUnlistedOutput(part):
 				c.note(part, added)
 			case c.isArgument(part) && !isNew[address] && !isNew[join(address, callTowards("", name))]:
@@ -112,6 +135,9 @@ func (c *comparer) successorOf(old Part) (Part, bool) {
 		module, name := splitCall(successor)
 		return Part{module, name}, found
 	}
+	if r, isRefitted := c.refits[old.Module]; isRefitted && isVariable(old.Name) {
+		return Part{r.called, old.Name}, true
+	}
 	next, found := c.counterparts[old.Module]
 	return Part{next, c.renamed(old.Module, next, old.Name)}, found
 }
@@ -140,7 +166,7 @@ func (c *comparer) isUnlistedOutput(p Part) bool {
 	for s.caller != nil && s.call.Inherits != nil {
 		s = s.caller
 	}
-	return s.caller != nil && strings.HasPrefix(p.Name, "output.")
+	return s.caller != nil && isOutput(p.Name)
 }
 
 // source lists a remote module that comes from another place or has another version.
