@@ -82,6 +82,7 @@ func (d *describer) describe(m *source.Module) *Interface {
 		}
 	}
 	in.addLeftOutOutputs(m, "", "")
+	d.hidePolicySecrets(in, m)
 	return in
 }
 

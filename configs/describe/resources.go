@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 
 	"nigari/configs/block"
+	"nigari/configs/internal/contents"
 	"nigari/configs/internal/source"
 	"nigari/configs/lifecycle"
 )
@@ -112,6 +114,28 @@ func (r *resource) add(shared []step) {
 	}
 }
 
+// hidePolicySecrets hides the strings and locals of each postcondition that reads a secret of its resource.
+func (d *describer) hidePolicySecrets(in *Interface, m *source.Module) {
+	reader := sync.OnceValue(func() *contents.Reader { return contents.FindSecrets(m, contents.Options{Secrets: &d.secrets}) })
+	for _, r := range in.Resources {
+		if len(r.Postconditions) > 0 {
+			r.hideSecrets(reader())
+		}
+	}
+}
+
+func (r *resource) hideSecrets(reader *contents.Reader) {
+	r.Postconditions = nil
+	for i := range r.Steps {
+		if s := &r.Steps[i]; s.Kind == postconditionStep {
+			if reader.ReadsSecret(s.Module, s.expr) {
+				s.Source, s.Locals = withoutStrings(s.Source, s.expr), nil
+			}
+			r.Postconditions = append(r.Postconditions, s.Source)
+		}
+	}
+}
+
 func (r *resource) addIgnored(path string, b *block.Resource, match block.Match) {
 	add := func(kind stepKind, all bool, entries []hcl.Traversal) {
 		if all {
@@ -162,7 +186,12 @@ func attributeList(all bool, entries []string) string {
 	return "[" + strings.Join(entries, ", ") + "]"
 }
 
-func (r *resource) notes() []note {
+// summary returns the settings alone, for a trace, whose steps show the rest.
+func (r *resource) summary() []note { return r.settings(false) }
+
+func (r *resource) notes() []note { return r.settings(true) }
+
+func (r *resource) settings(detailed bool) []note {
 	var notes []note
 	add := func(kind stepKind, wanted bool, texts ...string) {
 		for _, text := range texts {
@@ -171,10 +200,28 @@ func (r *resource) notes() []note {
 			}
 		}
 	}
+	// addConditions lists each condition as a variable's rule is listed, with its message and its locals.
+	addConditions := func(kind stepKind) {
+		for _, s := range r.Steps {
+			if s.Kind != kind {
+				continue
+			}
+			if notes = append(notes, note{string(kind), s.Source, true}); s.Message != "" {
+				notes = append(notes, note{"message", s.Message, true})
+			}
+			for _, l := range s.Locals {
+				if n := (note{l.Name, l.Source, true}); !slices.Contains(notes, n) {
+					notes = append(notes, n)
+				}
+			}
+		}
+	}
 	add(trackChangesStep, true, r.tracked())
 	add(ignoreChangesStep, true, r.ignored())
 	add(preventDestroyStep, r.PreventDestroy, "true")
-	add(preventDestroyStep, !r.PreventDestroy, r.PreventDestroyIf...)
+	if add(preventDestroyStep, !r.PreventDestroy && !detailed, r.PreventDestroyIf...); !r.PreventDestroy && detailed {
+		addConditions(preventDestroyStep)
+	}
 	add(createBeforeDestroyStep, r.CreateBeforeDestroy, "true")
 	add(destroyStep, r.SkipDestroy, "false")
 	for _, label := range r.RequiredAs {
@@ -184,7 +231,9 @@ func (r *resource) notes() []note {
 			add(requiredStep, true, "true")
 		}
 	}
-	add(postconditionStep, true, r.Postconditions...)
+	if add(postconditionStep, !detailed, r.Postconditions...); detailed {
+		addConditions(postconditionStep)
+	}
 	return notes
 }
 
@@ -206,7 +255,7 @@ func (c *comparer) policy(was, is *resource, hasContents bool) {
 		return
 	}
 	refusing := resource{PreventDestroyIf: is.PreventDestroyIf, RequiredAs: is.RequiredAs, Postconditions: is.Postconditions}
-	for _, added := range refusing.notes() {
+	for _, added := range refusing.summary() {
 		c.add(breaksCaller, added.label+" added", "", source.OneLine(added.text))
 	}
 	c.flag("destroy = false", false, is.SkipDestroy, changesPlan, changesPlan)

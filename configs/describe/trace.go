@@ -48,7 +48,7 @@ func (in *Interface) traces() []trace {
 		}
 	}
 	for _, name := range sorted.Keys(in.Resources) {
-		all = append(all, trace{"Resource", name, "", in.Resources[name].notes(), in.Resources[name].Steps, nil})
+		all = append(all, trace{"Resource", name, "", in.Resources[name].summary(), in.Resources[name].Steps, nil})
 	}
 	for _, name := range sorted.Keys(in.Outputs) {
 		o := in.Outputs[name]

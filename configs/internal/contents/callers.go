@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/convert"
 
+	"nigari/configs/inherit"
 	"nigari/configs/steps"
 )
 
@@ -28,16 +29,20 @@ type uses struct {
 	inputs     map[string]bool // the top module's variables
 	whole      map[string]bool // those of them of which it reads more than the keys
 	attributes map[string]bool // the names of attributes, of whichever object
+
+	// variables holds those of any module on the way, unless their values are the same for all callers.
+	variables map[*inherit.Variable]*site
 }
 
 func newUses() uses {
-	return uses{map[string]bool{}, map[string]bool{}, map[string]bool{}}
+	return uses{map[string]bool{}, map[string]bool{}, map[string]bool{}, map[*inherit.Variable]*site{}}
 }
 
 func (u uses) add(other uses) {
 	maps.Copy(u.inputs, other.inputs)
 	maps.Copy(u.whole, other.whole)
 	maps.Copy(u.attributes, other.attributes)
+	maps.Copy(u.variables, other.variables)
 }
 
 func (p *printer) useAttribute(name string) {

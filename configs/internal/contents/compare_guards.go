@@ -57,10 +57,10 @@ func (c *comparer) guardsOf(part Part, was, is []Guard) {
 	if len(was)+len(is) == 0 {
 		return
 	}
-	without := func(all, others []Guard) []Guard {
+	without := func(all, others []Guard, matches func(g, other Guard) bool) []Guard {
 		return slices.DeleteFunc(slices.Clone(all), func(g Guard) bool {
 			return g.Kind == "rule" && c.reader.traced[part] || g.Kind == "prevent_destroy" && c.Protected(part.String()) ||
-				slices.ContainsFunc(others, func(other Guard) bool { return g.Kind == other.Kind && g.Fingerprint == other.Fingerprint })
+				slices.ContainsFunc(others, func(other Guard) bool { return g.Kind == other.Kind && matches(g, other) })
 		})
 	}
 	finding := Finding{Kind: "module", Name: part.String()}
@@ -74,7 +74,8 @@ func (c *comparer) guardsOf(part Part, was, is []Guard) {
 		finding.Impact, finding.Risk, finding.Change, finding.Before, finding.After = impact, risk, change, before, after
 		c.add(finding)
 	}
-	gone, fresh := without(was, is), without(is, was)
+	gone := without(was, is, Guard.isKeptBy)
+	fresh := without(is, was, func(now, earlier Guard) bool { return now.Fingerprint == earlier.Fingerprint && earlier.isKeptBy(now) })
 	if c.Weakened[part] {
 		gone = nil
 	}
@@ -82,7 +83,11 @@ func (c *comparer) guardsOf(part Part, was, is []Guard) {
 		if i := slices.IndexFunc(fresh, func(other Guard) bool { return other.Kind == g.Kind }); i < 0 {
 			add(map[bool]Impact{true: Other, false: Plan}[g.Fingerprint != "" && g.Kind != "prevent_destroy"], Weaken, g.Kind+" removed", g.Source, "")
 		} else if now := fresh[i]; now.Source == g.Source {
-			add(Breaking, Weaken, "a value has changed behind its "+g.Kind, "", now.Source)
+			what := "a value"
+			if now.Fingerprint == g.Fingerprint && now.Arguments == g.Arguments {
+				what = "a default"
+			}
+			add(Breaking, Weaken, what+" has changed behind its "+g.Kind, "", now.Source)
 			fresh = slices.Delete(fresh, i, i+1)
 		} else {
 			add(Breaking, Weaken, g.Kind, g.Source, now.Source)

@@ -96,6 +96,14 @@ type Guard struct {
 	Kind        string `json:"kind"`
 	Source      string `json:"source,omitempty"`
 	Fingerprint string `json:"fingerprint,omitempty"`
+
+	// Arguments and Defaults are fingerprints of what gives values to the variables that a postcondition or
+	// prevent_destroy reads. Defaults covers what a caller gets who leaves a variable out, and Arguments all else.
+	Arguments string `json:"arguments,omitempty"`
+	Defaults  string `json:"defaults,omitempty"`
+
+	// Protects is what is known of the result of a prevent_destroy.
+	Protects protection `json:"protects,omitempty"`
 }
 
 // Part names a part of a module, such as var.tags in module.a.

@@ -63,6 +63,9 @@ type printer struct {
 	hiding secrecy  // that of the expression around the current one
 	bound  []string // the variables of the for expressions around it
 
+	// least is the secrecy of all values, also of those behind a reference.
+	least secrecy
+
 	subject string // the variable that a rule is about, whose name does not count
 
 	skipFiles bool // A path here names a file that is written, and not one that is read.
@@ -179,7 +182,8 @@ func (p *printer) value(val cty.Value) {
 	if val.IsWhollyKnown() {
 		text = literal.Line.Value(val)
 	}
-	if p.hiding == secret && !val.IsNull() && text != `""` || p.hiding == suspected && strings.Contains(strings.ReplaceAll(text, `""`, ""), `"`) {
+	hiding := max(p.hiding, p.least)
+	if hiding == secret && !val.IsNull() && text != `""` || hiding == suspected && strings.Contains(strings.ReplaceAll(text, `""`, ""), `"`) {
 		if p.secret = true; !p.withSecrets {
 			text = source.Hidden
 		}

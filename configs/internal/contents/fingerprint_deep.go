@@ -20,6 +20,7 @@ type followed struct {
 	name     string
 	depth    depth
 	keysOnly bool
+	least    secrecy
 }
 
 type summary struct {
@@ -31,11 +32,12 @@ type summary struct {
 // nested writes the hash of what print writes in another place. Each is worked out
 // once, so that locals which read each other many times cost no more than their text.
 func (p *printer) nested(at *site, name string, keysOnly bool, print func(*printer)) {
-	key := followed{at, name, p.depth, keysOnly}
+	key := followed{at, name, p.depth, keysOnly, p.least}
 	s, done := p.summaries[key]
 	if !done {
 		p.summaries[key] = summary{hash: "cycle"}
 		inner := p.printer(at, p.depth)
+		inner.least = p.least
 		print(inner)
 		s = summary{hashOf(inner.text), inner.gaps, inner.uses}
 		if text := string(inner.text); len(text) == len(s.hash)+1 {
@@ -86,6 +88,7 @@ func (p *printer) variable(at *site, v *inherit.Variable, keysOnly bool) {
 			inner.value(val)
 			return
 		}
+		inner.uses.variables[v] = at
 		switch f := at.feedOf(v.Name); {
 		case at.caller == nil:
 			inner.write("input", p.recordedName(at, v.Name))

@@ -23,8 +23,9 @@ func (m recorder) flags(of string, set map[string]bool) {
 func (m recorder) conditions(of string, b body, kinds ...string) {
 	for _, kind := range kinds {
 		for _, nested := range b.blocks(kind) {
-			if nested["condition"] != nil {
-				m.guard(of, kind, m.at, nested["condition"])
+			if condition := nested["condition"]; condition != nil {
+				m.noteSecretCondition(m.at, of, placed{m.at, condition.Range()}, condition)
+				m.guard(of, kind, m.at, condition)
 			}
 		}
 	}
@@ -33,12 +34,16 @@ func (m recorder) conditions(of string, b body, kinds ...string) {
 // guard records a condition, which may be written in a layer below the module.
 func (m recorder) guard(of, kind string, at *site, condition hclsyntax.Expression) {
 	p := m.printer(at, throughLocals)
-	if slices.ContainsFunc(condition.Variables(), func(t hcl.Traversal) bool { return m.namesSecret(at, t) }) {
-		p.hiding = suspected
+	if m.secretConditions[placed{at, condition.Range()}] ||
+		slices.ContainsFunc(condition.Variables(), func(t hcl.Traversal) bool { return m.namesSecret(at, t) }) {
+		p.least = suspected
 	}
 	p.expr(condition)
-	m.Guards = append(m.Guards, Guard{of, kind, m.shown(condition, p.gaps), hashOf(p.text)})
-	m.noteGaps(of, p.gaps)
+	g := Guard{Of: of, Kind: kind, Source: m.shown(condition, p.gaps), Fingerprint: hashOf(p.text)}
+	if m.noteGaps(of, p.gaps); kind == "postcondition" || kind == "prevent_destroy" {
+		m.addValues(&g, at, condition, p.least)
+	}
+	m.Guards = append(m.Guards, g)
 }
 
 // shown returns an expression's text on one line, unless it may hold a secret.

@@ -22,10 +22,7 @@ func (m recorder) policies(callee *site) {
 	}
 	for _, b := range callee.call.Inherits.Resources {
 		for _, match := range b.Matches {
-			at := callee
-			for _, call := range match.Calls {
-				at = at.children[call]
-			}
+			at := callee.moduleOf(match)
 			target := recorder{m.Reader, at, m.record.Modules[at.address]}
 			calls := slices.Concat([]string{callee.call.Name}, match.Calls)
 			for _, rule := range b.Postconditions {
@@ -40,6 +37,14 @@ func (m recorder) policies(callee *site) {
 			}
 		}
 	}
+}
+
+// moduleOf returns the module of a resource in this base, or below it.
+func (s *site) moduleOf(match block.Match) *site {
+	for _, call := range match.Calls {
+		s = s.children[call]
+	}
+	return s
 }
 
 // wrapperGuard records a condition that a wrapper has for a resource of this module, to which calls lead from that wrapper.

@@ -28,7 +28,11 @@ type Reader struct {
 	secrets         map[placed]secrecy
 	secretVariables map[*inherit.Variable]secrecy
 
-	forAll *evaluator // that of the top module, for any caller
+	forAll    *evaluator // that of the top module, for any caller
+	byDefault *evaluator // that of the top module, for a caller who sets only what is required
+
+	// secretConditions holds the conditions that read a secret, and the locals behind them. Their strings may be secrets too.
+	secretConditions map[placed]bool
 
 	// options are kept for [Reader.WithEarlierNames].
 	options Options
@@ -59,10 +63,19 @@ type Options struct {
 
 // Read makes the record of a module.
 func Read(top *source.Module, o Options) *Reader {
+	r := FindSecrets(top, o)
+	values := r.evaluators()
+	r.forAll, r.byDefault = values.forAll, values.byDefault
+	r.module(r.top, values)
+	return r
+}
+
+// FindSecrets returns a Reader without a record, which is enough for [Reader.ReadsSecret].
+func FindSecrets(top *source.Module, o Options) *Reader {
 	r := &Reader{
 		sites: map[string]*site{}, sources: o.Files, functions: o.Functions, ledger: o.Secrets, withSecrets: o.WithSecrets, traced: o.Traced,
 		secrets: map[placed]secrecy{}, secretVariables: map[*inherit.Variable]secrecy{}, gaps: map[Part]gaps{},
-		summaries: map[followed]summary{}, fileHashes: map[string]fileHash{},
+		summaries: map[followed]summary{}, fileHashes: map[string]fileHash{}, secretConditions: map[placed]bool{},
 		record: &Record{Modules: map[string]*Module{}, Providers: map[string]string{}, Engines: map[string]string{}},
 	}
 	r.options = o
@@ -70,9 +83,9 @@ func Read(top *source.Module, o Options) *Reader {
 	for _, s := range r.sites {
 		r.findSecrets(s)
 	}
-	values := r.evaluators()
-	r.forAll = values.forAll
-	r.module(r.top, values)
+	for _, s := range r.sites {
+		r.findSecretConditions(s)
+	}
 	return r
 }
 

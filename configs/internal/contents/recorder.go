@@ -28,7 +28,12 @@ func (r *Reader) module(s *site, values evaluators) *Module {
 	r.record.Modules[s.address] = m.Module
 	r.addRequirements(s)
 	for name, expr := range s.Locals {
-		m.add("local."+name, func(p *printer) { p.expr(toNative(expr)) })
+		m.add("local."+name, func(p *printer) {
+			if r.secretConditions[placed{s, expr.Range()}] {
+				p.least = suspected
+			}
+			p.expr(toNative(expr))
+		})
 	}
 	for _, name := range sorted.Keys(s.bodies) {
 		if kind, _, _ := strings.Cut(name, "."); s.hasResource(name) {
