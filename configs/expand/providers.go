@@ -37,7 +37,13 @@ func (e *expansion) requiredProviders(m *tree.Module) map[string]string {
 	return sources
 }
 
-func impliedSource(name string) string { return "hashicorp/" + name }
+// impliedSource returns the provider that a local name stands for without an entry, or in an entry without a source.
+func impliedSource(name string) string {
+	if name == "terraform" {
+		return "terraform.io/builtin/terraform"
+	}
+	return "hashicorp/" + name
+}
 
 // providersOfBases returns the sources that a wrapper's bases require, by local name. The nearest base counts.
 func (e *expansion) providersOfBases(m *tree.Module) map[string]string {
