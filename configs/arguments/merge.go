@@ -34,6 +34,9 @@ type attribute struct {
 	// over holds, with merge = true, the later values that are still to be laid on val.
 	over []cty.Value
 
+	// layers holds, once that is done, all the values that val is made of, if there are several.
+	layers []cty.Value
+
 	// For a variable with previous names, name is the one that val is given under, and setAs are all that surely have a value.
 	name  string
 	setAs []string
@@ -96,7 +99,11 @@ func collect(from cty.Value, typeOf func(name string) cty.Type) (Values, string)
 	}
 	if typeOf != nil {
 		for name, attr := range v.given {
-			v.given[name] = attribute{val: lang.OverlayAll(typeOf(name), attr.val, attr.over...), secretName: attr.secretName}
+			merged := attribute{val: lang.OverlayAll(typeOf(name), attr.val, attr.over...), secretName: attr.secretName}
+			if len(attr.over) > 0 {
+				merged.layers = append([]cty.Value{attr.val}, attr.over...)
+			}
+			v.given[name] = merged
 		}
 	}
 	return v, ""

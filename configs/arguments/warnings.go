@@ -20,7 +20,7 @@ import (
 func (c *Call) Warn(values Values, instance string, early bool) hcl.Diagnostics {
 	var names []string
 	for name, attr := range values.given {
-		if v := c.callee.Variables[name]; v != nil && c.written[name] == nil && (attr.wasUndone(early) || holdsObjects(v.Type)) {
+		if v := c.callee.Variables[name]; v != nil && c.written[name] == nil && (attr.wasUndone(early) || attr.layers != nil || holdsObjects(v.Type)) {
 			names = append(names, name)
 		}
 	}
@@ -33,6 +33,7 @@ func (c *Call) Warn(values Values, instance string, early bool) hcl.Diagnostics 
 			diags = diags.Append(report.Warning(c.writtenAt([]step{{key: name}}), "Null undoes an earlier value", fmt.Sprintf(
 				"In the arguments of %s, one object sets %q, and a later one has null there, so the variable gets its default. %s", instance, name, keepOrUndo)))
 		}
+		diags = diags.Extend(c.warnOfCovered(v, attr, instance))
 		findIgnored(v.Type, attr.val, []step{{key: name, isAttribute: true}}, v.Secret(), func(found ignored) {
 			if c.firstWarning(found.identity()) {
 				diags = diags.Append(c.ignoredWarning(found, instance))

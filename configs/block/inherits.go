@@ -72,6 +72,7 @@ func refuseMisspelling(body hcl.Body) hcl.Diagnostics {
 
 func (b *Inherits) decode(body hcl.Body) hcl.Diagnostics {
 	content, diags := body.Content(inheritsSchema)
+	explainTwoLabels(body, diags)
 	diags = diags.Extend(b.Variables.decode("variable", content.Attributes))
 	diags = diags.Extend(b.Outputs.decode("output", content.Attributes))
 	diags = diags.Extend(b.decodePrefix(content.Attributes["prefix"]))

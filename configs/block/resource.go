@@ -29,8 +29,11 @@ type Resource struct {
 	PreventDestroy      Constant[bool]
 	CreateBeforeDestroy Constant[bool]
 
-	// IgnoresNothing is the place of ignore_changes = [], if the block has that.
-	IgnoresNothing *hcl.Range
+	// IgnoresNothing and TracksNothing are the places of ignore_changes = [] and track_changes = [], if the block has those.
+	IgnoresNothing, TracksNothing *hcl.Range
+
+	// IsEmpty is true if the block has no argument and no postcondition.
+	IsEmpty bool
 
 	// TrackChanges are the entries to take out of the ignore_changes of the layers below. TrackAll takes them all out.
 	TrackChanges []hcl.Traversal

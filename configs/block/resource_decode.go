@@ -38,7 +38,24 @@ func decodeResource(b *hcl.Block) (*Resource, hcl.Diagnostics) {
 	for _, name := range sorted.Keys(attributes) {
 		diags = diags.Extend(r.decodeArgument(attributes[name]))
 	}
+	r.IsEmpty = len(attributes)+len(content.Blocks) == 0
 	return r, diags
+}
+
+// explainTwoLabels puts the fix into HCL's error for each resource block in inherits that is labelled like a resource.
+func explainTwoLabels(inherits hcl.Body, diags hcl.Diagnostics) {
+	native, ok := inherits.(*hclsyntax.Body)
+	if !ok {
+		return
+	}
+	for _, b := range native.Blocks {
+		for _, diag := range diags {
+			if b.Type == "resource" && len(b.Labels) > 1 && diag.Subject != nil && *diag.Subject == b.LabelRanges[1] {
+				diag.Detail = fmt.Sprintf("A resource block in inherits has one label, which is the address of a resource in the base. "+
+					"Write resource %q.", strings.Join(b.Labels, "."))
+			}
+		}
+	}
 }
 
 func refuseOtherBlocks(body *hclsyntax.Body) hcl.Diagnostics {
@@ -66,6 +83,8 @@ func (r *Resource) decodeArgument(attr *hcl.Attribute) (diags hcl.Diagnostics) {
 	case "track_changes":
 		if r.TrackChanges, r.TrackAll.Value, diags = decodeEntries(attr); r.TrackAll.Value {
 			r.TrackAll.Range = attr.Expr.Range()
+		} else if len(r.TrackChanges) == 0 {
+			r.TracksNothing = attr.Expr.Range().Ptr()
 		}
 	case "prevent_destroy":
 		if _, notConstant := attr.Expr.Value(&hcl.EvalContext{}); notConstant.HasErrors() {

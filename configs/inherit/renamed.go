@@ -2,6 +2,7 @@ package inherit
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hashicorp/hcl/v2"
@@ -15,7 +16,7 @@ import (
 
 // nameChange is how one layer may change a name.
 type nameChange struct {
-	below        string
+	below        []string // the current name and the previous ones
 	prefix, name block.Constant[string]
 }
 
@@ -24,10 +25,14 @@ type nameChange struct {
 func causeOf(given string, changes []nameChange) (cause hcl.Range, byName, found bool) {
 	above := ""
 	for _, change := range changes {
-		unchanged := given == change.below || given == above+change.below
+		isBelow := func(prefix string) bool {
+			rest, cut := strings.CutPrefix(given, prefix)
+			return cut && slices.Contains(change.below, rest)
+		}
+		unchanged := isBelow("") || isBelow(above)
 		above += change.prefix.Value
 		switch {
-		case change.name.IsSet() && (unchanged || given == above+change.below):
+		case change.name.IsSet() && (unchanged || isBelow(above)):
 			return change.name.Range, true, true
 		case change.prefix.Value != "" && unchanged:
 			return change.prefix.Range, false, true
@@ -70,7 +75,7 @@ func (m *Module) variableRenaming(given string) renaming {
 	for _, offered := range m.Variables {
 		for v := offered; v.Base != nil; v = v.Base {
 			name := offered.CurrentName()
-			changes[name] = append(changes[name], nameChange{v.Base.CurrentName(), v.Call.Prefix, v.Refinement.Name})
+			changes[name] = append(changes[name], nameChange{v.Base.Names(), v.Call.Prefix, v.Refinement.Name})
 		}
 	}
 	return findRenaming(given, changes)
@@ -121,7 +126,8 @@ func (m *Module) HintOutput(name string) string {
 	changes := map[string][]nameChange{}
 	for _, offered := range m.Outputs {
 		for o := offered; o.Base != nil && offered.Current == nil; o = o.Base {
-			changes[offered.Name] = append(changes[offered.Name], nameChange{o.Base.Name, o.Call.Prefix, o.givenName()})
+			below := append(NamesOf(o.Base.Previous), o.Base.Name)
+			changes[offered.Name] = append(changes[offered.Name], nameChange{below, o.Call.Prefix, o.givenName()})
 		}
 	}
 	r := findRenaming(name, changes)

@@ -47,6 +47,11 @@ func (m *Module) resolveIgnored(blocks []*block.Resource) hcl.Diagnostics {
 				"A wrapper's ignore_changes adds to the list of the layers below, and does not replace it. "+
 					"To take entries out of that list, name them in track_changes, or write track_changes = all. Otherwise remove this argument."))
 		}
+		if r.TracksNothing != nil {
+			diags = diags.Append(report.Warning(*r.TracksNothing, "Empty track_changes has no effect",
+				"track_changes takes entries out of the ignore_changes of the layers below, and this list names none. "+
+					"Name them, or write track_changes = all. Otherwise remove this argument."))
+		}
 		if r.TrackAll.Value && !slices.ContainsFunc(r.Matches, func(match block.Match) bool { return match.Tracked }) {
 			diags = diags.Append(report.Error(r.TrackAll.Range, "Change is not ignored below", fmt.Sprintf(
 				"The layers below ignore no changes of %s, so all are tracked already. Remove this argument.", r.Label())))

@@ -46,8 +46,12 @@ func Resolve(call *inherit.Call, base *Module) ([]*block.Resource, hcl.Diagnosti
 		}
 		if problem != nil {
 			diags = diags.Append(problem)
-		} else {
-			resolved = append(resolved, r)
+			continue
+		}
+		if resolved = append(resolved, r); r.IsEmpty {
+			diags = diags.Append(report.Warning(r.DeclRange, "Empty resource block has no effect", fmt.Sprintf(
+				"This block adds nothing to %s. To make sure that there is an instance, write required = true. "+
+					"Otherwise add a setting or a postcondition, or remove the block.", r.Label())))
 		}
 	}
 	return resolved, diags.Extend(base.resolveIgnored(resolved))
@@ -57,9 +61,17 @@ func Resolve(call *inherit.Call, base *Module) ([]*block.Resource, hcl.Diagnosti
 func (m *Module) resolveAddress(call *inherit.Call, r *block.Resource, taken map[string]*block.Resource) *hcl.Diagnostic {
 	label, found := r.Label(), m.Find(r.Calls, r.Name)
 	if len(found) == 0 {
+		hint := m.Suggest(r.Calls, r.Name)
+		if len(r.Calls) > 0 && r.Calls[0] == call.Name {
+			if rest := r.Calls[1:]; len(m.Find(rest, r.Name)) > 0 {
+				hint = withoutOwnCall(call, block.Address(rest, r.Name))
+			} else if m.Children[call.Name] == nil {
+				hint = withoutOwnCall(call, "") + m.Suggest(rest, r.Name)
+			}
+		}
 		return report.Error(r.LabelRange, "No such resource in the base", fmt.Sprintf(
 			"%s, which is called at %s, has no managed resource %s.%s Correct the address or remove this block.",
-			call, report.Place(call.DeclRange), label, m.Suggest(r.Calls, r.Name)))
+			call, report.Place(call.DeclRange), label, hint))
 	}
 	address := block.Address(found[0], r.Name)
 	switch {
@@ -72,6 +84,16 @@ func (m *Module) resolveAddress(call *inherit.Call, r *block.Resource, taken map
 	}
 	r.Found, r.Matches, taken[address] = found[0], []block.Match{{Calls: found[0], Name: r.Name}}, r
 	return nil
+}
+
+// withoutOwnCall returns the sentences for a label that starts with the call that it is written in.
+// rest is the remainder of the label if that names a resource, and else "".
+func withoutOwnCall(call *inherit.Call, rest string) string {
+	sentence := fmt.Sprintf(" A label starts inside the base, so it leaves out %s.", call)
+	if rest == "" {
+		return sentence
+	}
+	return fmt.Sprintf("%s Did you mean %q?", sentence, rest)
 }
 
 // Find returns the calls that lead to a resource. One that is right where the address

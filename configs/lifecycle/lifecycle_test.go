@@ -41,7 +41,7 @@ func TestResolve(t *testing.T) {
 	} {
 		source := "inherits {\n"
 		for label := range strings.FieldsSeq(labels) {
-			source += `resource "` + label + "\" {}\n"
+			source += `resource "` + label + "\" { required = true }\n"
 		}
 		file, _ := hclsyntax.ParseConfig([]byte(source+"}"), "main.tf", hcl.InitialPos)
 		call, diags := inherit.DecodeCall("b", file.Body)

@@ -20,9 +20,15 @@ func (m *Module) resolvePattern(call *inherit.Call, r *block.Resource) *hcl.Diag
 	if r.Matches = m.matches(r.Name); len(r.Matches) > 0 {
 		return nil
 	}
+	hint := m.suggestPattern(r.Name)
+	if rest, cut := strings.CutPrefix(r.Name, call.String()+"."); cut && len(m.matches(rest)) > 0 {
+		hint = withoutOwnCall(call, rest)
+	} else if cut && m.Children[call.Name] == nil {
+		hint = withoutOwnCall(call, "") + m.suggestPattern(rest)
+	}
 	return report.Error(r.LabelRange, "No such resource in the base", fmt.Sprintf(
 		"%s, which is called at %s, has no managed resource that matches %q.%s Correct the pattern or remove this block.",
-		call, report.Place(call.DeclRange), r.Name, m.suggestPattern(r.Name)))
+		call, report.Place(call.DeclRange), r.Name, hint))
 }
 
 // matches returns the resources that a pattern matches. A resource has a label for each choice of the inheriting

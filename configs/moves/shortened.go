@@ -24,6 +24,9 @@ type Shortened struct {
 	// KeysLeftOut is true if the address computes an instance key, and so is given here without any.
 	KeysLeftOut bool
 
+	// TakesNoKeys is true if no instance key can be written in the address, as in a test's override_resource block.
+	TakesNoKeys bool
+
 	// Subject is the place of the address, if it is in a file.
 	Subject *hcl.Range
 
@@ -77,10 +80,10 @@ func (s *Shortened) advice() string {
 	if s.KeysLeftOut {
 		text.WriteString("\n\nThe instance keys that you wrote are not shown. Keep each of them at its step.")
 	}
-	if counted {
+	if counted && !s.TakesNoKeys {
 		text.WriteString("\n\nA call that was put in has count. Change its [0] if you mean another instance.")
 	}
-	if keyed {
+	if keyed && !s.TakesNoKeys {
 		text.WriteString("\n\nA call that was put in has for_each. Write the key of an instance in place of KEY.")
 	}
 	return text.String()
@@ -98,9 +101,9 @@ func (s *Shortened) whole(home []Hop) string {
 		switch {
 		case hop.Into == nil:
 			parts, own = append(parts, "module."+own[0].Name+own[0].Key), own[1:]
-		case hop.Into.Counted:
+		case hop.Into.Counted && !s.TakesNoKeys:
 			parts = append(parts, hop.Into.String()+"[0]")
-		case hop.Into.Repeated:
+		case hop.Into.Repeated && !s.TakesNoKeys:
 			parts = append(parts, hop.Into.String()+`["KEY"]`)
 		default:
 			parts = append(parts, hop.Into.String())

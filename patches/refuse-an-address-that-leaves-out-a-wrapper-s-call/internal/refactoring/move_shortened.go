@@ -73,6 +73,28 @@ func CheckImportAddress(cfg *configs.Config, addr addrs.AbsResourceInstance) *hc
 	return nil
 }
 
+// CheckOverrides does the same for the targets of the override blocks that hold for a test's run.
+func CheckOverrides(cfg *configs.Config, run *configs.TestRun, file *configs.TestFile) hcl.Diagnostics {
+	resources, modules := slices.Concat(file.OverrideResources, run.OverrideResources), slices.Concat(file.OverrideModules, run.OverrideModules)
+	if len(resources)+len(modules) == 0 || !cfg.HasWrapper() {
+		return nil
+	}
+	var diags hcl.Diagnostics
+	check := func(target hcl.Traversal, addr addrs.Targetable) {
+		if short := shortened(cfg, "this target", addr); short != nil {
+			short.TakesNoKeys, short.Subject = true, target.SourceRange().Ptr()
+			diags = append(diags, short.Error())
+		}
+	}
+	for _, o := range resources {
+		check(o.Target, o.TargetParsed.Absolute(o.TargetParsed.Module.UnkeyedInstanceShim()))
+	}
+	for _, o := range modules {
+		check(o.Target, o.TargetParsed.UnkeyedInstanceShim())
+	}
+	return report.Cap(diags)
+}
+
 // shortened returns nil unless the address names something only with calls that inherit put in.
 func shortened(cfg *configs.Config, use string, addr addrs.Targetable) *moves.Shortened {
 	short := &moves.Shortened{Use: use}
