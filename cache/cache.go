@@ -47,7 +47,7 @@ func Lookup(dir string, workingDirs []string, hash func(dir string) (string, err
 }
 
 var (
-	errTooRecent = errors.New("a file changed too recently for its times to show another change")
+	errTooRecent = errors.New("a file changed too recently for its times to show another change, or has a time in the future")
 	errChanged   = errors.New("the package changed while it was in use")
 )
 

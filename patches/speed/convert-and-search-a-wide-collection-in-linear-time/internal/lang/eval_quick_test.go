@@ -49,7 +49,7 @@ func TestStandInsAgreeWithOpenTofusFunctions(t *testing.T) {
 	for _, collection := range collections {
 		ctx.Variables["C"], _ = evaluate(collection)
 		for _, call := range calls {
-			evaluate("can(" + call + ")")
+			_, _ = evaluate("can(" + call + ")")
 			if _, diags := evaluate(call); diags.HasErrors() && diags[0].EvalContext != ctx {
 				t.Errorf("the error of %s would show the signature of a stand-in", call)
 			}
