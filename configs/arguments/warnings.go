@@ -20,7 +20,8 @@ import (
 func (c *Call) Warn(values Values, instance string, early bool) hcl.Diagnostics {
 	var names []string
 	for name, attr := range values.given {
-		if v := c.callee.Variables[name]; v != nil && c.written[name] == nil && (attr.wasUndone(early) || attr.layers != nil || holdsObjects(v.Type)) {
+		if v := c.callee.Variables[name]; v != nil && c.written[name] == nil &&
+			(attr.wasUndone(early) || attr.layers != nil || holdsObjects(v.Type)) {
 			names = append(names, name)
 		}
 	}

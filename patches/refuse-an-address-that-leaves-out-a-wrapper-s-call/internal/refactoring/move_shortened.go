@@ -75,7 +75,8 @@ func CheckImportAddress(cfg *configs.Config, addr addrs.AbsResourceInstance) *hc
 
 // CheckOverrides does the same for the targets of the override blocks that hold for a test's run.
 func CheckOverrides(cfg *configs.Config, run *configs.TestRun, file *configs.TestFile) hcl.Diagnostics {
-	resources, modules := slices.Concat(file.OverrideResources, run.OverrideResources), slices.Concat(file.OverrideModules, run.OverrideModules)
+	resources := slices.Concat(file.OverrideResources, run.OverrideResources)
+	modules := slices.Concat(file.OverrideModules, run.OverrideModules)
 	if len(resources)+len(modules) == 0 || !cfg.HasWrapper() {
 		return nil
 	}
