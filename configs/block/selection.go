@@ -126,6 +126,13 @@ func (b *Inherits) Suggest(given string, names []string) string {
 	if strings.Contains(given, "*") {
 		names = patternsLike(given, names)
 	}
+	// A rename often adds a word, which takes more edits than a slip does.
+	longer := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return !strings.HasPrefix(name, given+"_") && !strings.HasSuffix(name, "_"+given)
+	})
+	if len(longer) == 1 && suggest.Nearest(given, names) == "" {
+		return fmt.Sprintf(" Did you mean %q?", longer[0])
+	}
 	return suggest.Sentence(given, names)
 }
 

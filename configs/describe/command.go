@@ -70,11 +70,19 @@ Options for checking a release:
                  some, and 1 for an error.
 
   -recursive     Compare every module in or below the working directory with
-                 the one in the same place below the folder PATH.
+                 the one in the same place below the folder PATH. So PATH
+                 must be laid out like the working directory.
 
   -fail-on=LIST  Exit with 2 only for these kinds of change, and still list
-                 the others. Separate them with commas. The kinds are destroy,
-                 weaken, breaking, plan, new and other.`,
+                 the others. Separate them with commas. Each kind is one
+                 heading of the output:
+
+                   destroy   Can destroy objects: an address or instance is gone
+                   weaken    Weakens a safeguard, such as a rule that is gone
+                   breaking  Can break a caller, such as a removed variable
+                   plan      Can change a plan: another default or fixed value
+                   new       Newly offered, such as an optional variable
+                   other     Other changes, such as a description`,
 	Run: run,
 }
 

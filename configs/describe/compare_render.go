@@ -23,8 +23,8 @@ type section struct {
 	heading string
 	changes []change
 
-	// above counts the changes with this section's impact that are listed under their risk instead.
-	above int
+	// above counts the changes with this section's impact that are listed under their risk instead, by that heading.
+	above map[string]int
 }
 
 func (c *comparison) sections() []section {
@@ -33,7 +33,11 @@ func (c *comparison) sections() []section {
 		s := &all[groupOf(each)]
 		s.heading, s.changes = headings[groupOf(each)], append(s.changes, each)
 		if each.Risk != "" {
-			all[groupOf(change{Impact: each.Impact})].above++
+			counted := &all[groupOf(change{Impact: each.Impact})]
+			if counted.above == nil {
+				counted.above = map[string]int{}
+			}
+			counted.above[s.heading]++
 		}
 	}
 	return slices.DeleteFunc(all, func(s section) bool { return len(s.changes) == 0 })
@@ -68,7 +72,11 @@ func (c *comparison) text(width int) string {
 		text.WriteString(unchanged)
 	}
 	for _, s := range c.sections() {
-		fmt.Fprintf(&text, "\n%s (%d)\n", s.heading, len(s.changes)+s.above)
+		count := len(s.changes)
+		for _, above := range s.above {
+			count += above
+		}
+		fmt.Fprintf(&text, "\n%s (%d)\n", s.heading, count)
 		for _, each := range s.changes {
 			text.WriteString(changeText(each, width))
 			if each.KeptBy != "" {
@@ -81,8 +89,10 @@ func (c *comparison) text(width int) string {
 				}
 			}
 		}
-		if s.above > 0 {
-			fmt.Fprintf(&text, "  and %d listed above\n", s.above)
+		for _, heading := range headings {
+			if above := s.above[heading]; above > 0 {
+				fmt.Fprintf(&text, "  and %d listed above, under %q\n", above, heading)
+			}
 		}
 	}
 	if len(c.NotCompared) > 0 {
@@ -94,7 +104,8 @@ func (c *comparison) text(width int) string {
 	return source.Printable(strings.TrimPrefix(text.String(), "\n"))
 }
 
-// changeText takes one line if all fits. Else the values take a second, cut down to where they differ.
+// changeText takes one line if all fits. Else the values take a second, cut down to where they differ,
+// or a line each if that keeps their ends from being cut off.
 func changeText(c change, width int) string {
 	const arrow = " -> "
 	join := func(before, after string) string {
@@ -105,6 +116,11 @@ func changeText(c change, width int) string {
 	}
 	before, after := strings.ReplaceAll(c.Before, "\n", " "), strings.ReplaceAll(c.After, "\n", " ")
 	head := "  " + subject(c) + "  " + c.Change
+	if c.Change == "no longer fixed" && before != "" && after != "" { // An arrow would not say that the later value is only a default.
+		if said := "was " + before + "; callers can now set it (default: " + after + ")"; utf8.RuneCountInString(indent+said) <= width {
+			before, after = said, ""
+		}
+	}
 	if before+after == "" && (c.Kind == "module" || c.Kind == "resource") && utf8.RuneCountInString(head) > width {
 		return "  " + subject(c) + "\n" + indent + strings.ReplaceAll(wordwrap.WrapString(c.Change, uint(width-len(indent))), "\n", "\n"+indent) + "\n"
 	}
@@ -122,7 +138,12 @@ func changeText(c change, width int) string {
 		room -= len(arrow)
 		room = max(room/2, room-min(utf8.RuneCountInString(before), utf8.RuneCountInString(after)))
 	}
-	return head + ":\n" + indent + join(source.Shorten(before, after, room)) + "\n"
+	shortBefore, shortAfter := source.Shorten(before, after, room)
+	losesEnd := strings.HasSuffix(shortBefore, "…") || strings.HasSuffix(shortAfter, "…")
+	if losesEnd && before != "" && after != "" && max(utf8.RuneCountInString(before), utf8.RuneCountInString(after)) <= width-len(indent+arrow) {
+		return head + ":\n" + indent + before + " ->\n" + indent + after + "\n"
+	}
+	return head + ":\n" + indent + join(shortBefore, shortAfter) + "\n"
 }
 
 func (c *comparison) markdown() string {

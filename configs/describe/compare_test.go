@@ -23,7 +23,7 @@ func TestDiff(t *testing.T) {
 	}{
 		{"fixed", []string{plain, x}, []string{wrapper("x = 2", ""), x}, breaks + "var.x  now fixed: 2\n"},
 		{"left out", []string{plain, x}, []string{wrapper("", "variables = []"), x}, breaks + "var.x  now left out: 1\n"},
-		{"no longer fixed", []string{wrapper("x = 2", ""), x}, []string{plain, x}, weakens + "var.x  no longer fixed: 2 -> 1\n"},
+		{"no longer fixed", []string{wrapper("x = 2", ""), x}, []string{plain, x}, weakens + "var.x  no longer fixed: was 2; callers can now set it (default: 1)\n"},
 		{"fixed in place of left out", []string{wrapper("", "variables = []"), x}, []string{wrapper("x = 2", ""), x}, plan + "var.x  now fixed: 1 -> 2\n"},
 		{"required", []string{plain, x}, []string{wrapper("", `variable "x" { required = true }`), x}, breaks + "var.x  now required\n"},
 		{"nullable", []string{plain, x}, []string{wrapper("", `variable "x" { nullable = false }`), x}, breaks + "var.x  no longer nullable\n"},

@@ -38,7 +38,7 @@ func TestOutput(t *testing.T) {
   x: any = upper("a")
       refined: default
       transformed to: [var.x]
-      if null: upper("a")
+      if the result is null: upper("a")
 `},
 		{"required with merge", []string{wrapper("", "variable \"x\" {\nrequired = true\nmerge = true\n}"), `variable "x" { default = { a = 1 } }`}, "-no-origins", `Required variables (1)
 

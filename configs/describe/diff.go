@@ -12,10 +12,17 @@ import (
 	"nigari/configs/tree"
 )
 
+// checkOutTag is for someone who has given -diff the name of a tag.
+const checkOutTag = "To compare with a Git tag, check it out first, and give -diff that folder:\n  git worktree add ../last TAG"
+
 // runDiff is the command with -diff.
 func runDiff(host tree.Host, o options) (int, hcl.Diagnostics) {
 	compareAll := compareOne
 	if o.recursive {
+		if !isFolder(*o.diff) {
+			return 1, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "No such folder", Detail: fmt.Sprintf(
+				"%s does not exist, or is no folder. A relative path starts at the working directory, after any -chdir.\n\n%s", *o.diff, checkOutTag)}}
+		}
 		compareAll = compareFolders
 	}
 	result, names, diags := compareAll(host, o)

@@ -122,7 +122,7 @@ func stepNotes(all []step, omittedLabel string) []note {
 	for _, s := range all {
 		label := map[stepKind]string{elementDefaultStep: "elements over", transformStep: "transformed to", ruleStep: "rule"}[s.Kind]
 		if s.Kind == defaultStep {
-			label = map[role]string{"": omittedLabel, merged: "merged over", super: "super", ifNull: "if null"}[s.Role]
+			label = map[role]string{"": omittedLabel, merged: "merged over", super: "super", ifNull: s.ifNullLabel()}[s.Role]
 		}
 		if s.Kind == atStep {
 			label = s.atLabel()

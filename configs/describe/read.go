@@ -18,7 +18,8 @@ func read(name string) (*Interface, hcl.Diagnostics) {
 	text, err := os.ReadFile(name)
 	if err != nil {
 		return nil, hcl.Diagnostics{{Severity: hcl.DiagError, Summary: "Cannot read the earlier interface", Detail: fmt.Sprintf(
-			"-diff needs a folder or a file to compare with: %s.\n\nName the folder of the earlier module. Or write a file, before the module changes, with:\n  tofu interface -json -no-origins > FILE", err)}}
+			"-diff needs a folder or a file to compare with: %s.\n\nName the folder of the earlier module. "+
+				"Or write a file, before the module changes, with:\n  tofu interface -json -no-origins > FILE\n\n%s", err, checkOutTag)}}
 	}
 	in, err := parse(text)
 	if err != nil {

@@ -33,6 +33,9 @@ type arrival struct {
 	// transformed is true below a transforming argument. That has read a constant
 	// default below it as part of var.name, but a computed one as null.
 	transformed bool
+
+	// nullFrom is the kind of the last step that has replaced a caller's null. A null that arrives here is then that step's result.
+	nullFrom stepKind
 }
 
 // fromCaller is what can reach a variable of the described module.
@@ -48,7 +51,7 @@ func (a *arrival) pass(s steps.Step) role {
 	case steps.NotNull:
 		a.droppedNull, a.null = a.droppedNull || a.null, false
 	case steps.Transform:
-		a.transformed, a.null = true, true
+		a.transformed, a.null, a.nullFrom = true, true, transformStep
 	case steps.ElementDefault, steps.At, steps.Narrow, steps.Rule:
 	case steps.Default:
 		replacesNull := a.merging || s.DropsNull()
@@ -64,7 +67,13 @@ func (a *arrival) pass(s steps.Step) role {
 		default:
 			return unused
 		}
-		*a = arrival{null: a.null && !replacesNull || s.Default.IsComputed() || s.Default.IsNull(), readAsSuper: s.Default.UsesSuper()}
+		if replacesNull || a.droppedNull {
+			a.nullFrom = defaultStep
+		}
+		*a = arrival{
+			null:        a.null && !replacesNull || s.Default.IsComputed() || s.Default.IsNull(),
+			readAsSuper: s.Default.UsesSuper(), nullFrom: a.nullFrom,
+		}
 		return r
 	}
 	return ""

@@ -42,6 +42,9 @@ type step struct {
 
 	expr hcl.Expression // what Source is the text of, if that is an expression
 
+	// nullFrom says whose null a default replaces: that of a default or a transforming argument above it, or else the caller's.
+	nullFrom stepKind
+
 	// secret stands for what Source and Type hide. Two folders are compared by it, and it is never written.
 	secret string
 }
@@ -125,6 +128,7 @@ func (d *describer) trace(found []step, p place, v *inherit.Variable, a arrival)
 	}
 	for _, s := range v.Layer().Own() {
 		described := d.step(p, v, s)
+		described.nullFrom = a.nullFrom
 		described.Role = a.pass(s)
 		found = append(found, described)
 	}
@@ -144,14 +148,16 @@ func (d *describer) trace(found []step, p place, v *inherit.Variable, a arrival)
 			continue
 		}
 		target := arg.call.Callee.Variables[arg.Name]
+		handed := arrival{null: v.Nullable || transformed, nullFrom: a.nullFrom}
 		if transformed {
+			handed.nullFrom = transformStep
 			handing := d.expression(place{p.Module, p.path, p.secret || arg.call.Callee.IsSecret(target)}, transformStep, arg.Name, arg.Expr)
 			handing.Call = arg.call.String()
 			found = append(found, handing)
 		} else if arg.Name != v.Name {
 			found = append(found, step{Kind: renameStep, Module: p.path, Name: v.Name, Call: arg.call.String(), Source: arg.Name, Origin: originOf(arg.Range)})
 		}
-		found = d.trace(found, p.into(arg.call.Name), target, arrival{null: v.Nullable || transformed})
+		found = d.trace(found, p.into(arg.call.Name), target, handed)
 	}
 	for _, call := range d.readersOf(p.Module, v.Name).spreads {
 		found = append(found, d.from(p, call))
@@ -197,6 +203,11 @@ func (d *describer) step(p place, v *inherit.Variable, s steps.Step) step {
 		}
 	}
 	return plain
+}
+
+// ifNullLabel is what people read for a default that takes the place of null.
+func (s step) ifNullLabel() string {
+	return map[stepKind]string{"": "if null", defaultStep: "if the default is null", transformStep: "if the result is null"}[s.nullFrom]
 }
 
 // atLabel is what people read for the step of an at block.

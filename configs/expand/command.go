@@ -33,10 +33,13 @@ var Command = tree.Command{
        tofu [global options] expand -out=DIR [-check] [-recursive]
        tofu [global options] expand -in-place [-recursive]
 
-  Turns modules that use Nigari's experiments into plain HCL. The result plans
-  the same on unpatched OpenTofu and on Terraform, and scanners and linters can
-  read it. The command takes the module in the working directory, and those
-  that it calls by a local path.
+  Turns modules that use Nigari's experiments into plain HCL. Scanners and
+  linters can read the result, and it plans the same on unpatched OpenTofu and
+  on Terraform. There are a few exceptions, and Terraform lacks some features:
+  read the command's warnings, and "Differences" in docs/expand.md.
+
+  The command takes the module in the working directory, and those that it
+  calls by a local path.
 
   No providers, state or variable values are needed. With -beside or
   -recursive, the command downloads the remote modules that it needs.
@@ -95,10 +98,13 @@ func parseOptions(args []string) (options, string) {
 		return o, err.Error()
 	case flags.NArg() > 0:
 		return o, "This command takes only options. Name the output folder with -out=DIR, and the module with -chdir."
-	case o.beside && (o.out != "" || o.inPlace):
+	case o.beside && (o.out != "" || o.inPlace), o.out != "" && o.inPlace:
 		return o, "Choose one of -beside, -out=DIR and -in-place."
-	case !o.beside && (o.out != "") == o.inPlace:
-		return o, "Choose one of -out=DIR and -in-place. Or use -beside, which writes the plain HCL beside the sources."
+	case !o.beside && o.out == "" && !o.inPlace && o.check:
+		return o, "Add -beside to check the twins beside your files, or -out=DIR to check a separate tree."
+	case !o.beside && o.out == "" && !o.inPlace:
+		return o, "Add -beside, which writes the plain HCL beside your files. That is the usual way.\n\n" +
+			"The other ways write a separate tree, or replace your files. Choose one of -out=DIR and -in-place."
 	case o.check && o.inPlace:
 		return o, "-check compares with what -beside or -out has written, so it cannot go with -in-place."
 	}

@@ -184,6 +184,8 @@ func (v *variable) block() string {
 	if d.required() && len(v.Previous) > 0 { // A caller may set another name instead. The rule of joinNames requires one.
 		d = d.withMarker()
 		description, d.descriptionText = withSentence(description, "Required."), ""
+	} else if v.movesDefault() {
+		d = d.withMarker()
 	}
 	lines.add(description != "", "description", d.descriptionText, func() string { return quoteProse(description) })
 	lines = append(lines, v.settingsOf(d)...)

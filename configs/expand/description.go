@@ -26,7 +26,7 @@ func (v *variable) defaultSentence() string {
 		return ""
 	case step.Default.IsComputed():
 		return "The default is computed: " + v.withLowerDefaults(*step, below)
-	case d.fallback.IsNull() || d.usesUnset():
+	case d.fallback.IsNull() || d.usesUnset() || v.movesDefault():
 		return "Default: " + v.withLowerDefaults(*step, below)
 	}
 	return ""

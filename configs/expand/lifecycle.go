@@ -266,7 +266,8 @@ func (u *unit) warnOfPolicies() {
 				continue
 			}
 			at := r.PreventDestroyIf.Range()
-			u.e.warn(at, "Terraform lacks this feature", lacks, "a prevent_destroy that is computed", "write true in a wrapper of its own")
+			u.e.warn(at, "Terraform lacks this feature", lacks, "a prevent_destroy that is computed",
+				"write prevent_destroy = true, in a separate wrapper for the environments that need it")
 			for _, match := range r.Matches {
 				if call := u.e.firstRepeated(u.Module, slices.Concat([]string{c.Name}, match.Calls)); call != "" {
 					u.e.warn(at, "Plain HCL protects more",

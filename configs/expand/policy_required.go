@@ -91,6 +91,17 @@ func (u *unit) answer(r requirement, additions []addition) {
 		"value = "+u.hasAny(r, additions)))
 }
 
+// decidedBy returns a sentence that names the variables and locals which a condition reads, or "" if it reads none.
+func decidedBy(condition string) string {
+	names := slices.DeleteFunc(readBy(condition), func(name string) bool {
+		return !strings.HasPrefix(name, "var.") && !strings.HasPrefix(name, "local.")
+	})
+	if len(names) == 0 {
+		return ""
+	}
+	return " In the module that holds it, that depends on " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ") + "."
+}
+
 // check adds the call that fails unless the module has an instance of one of a requirement's resources.
 func (u *unit) check(r requirement, additions []addition) {
 	source := u.writeModule(policyFiles, "required", []string{
@@ -102,7 +113,7 @@ func (u *unit) check(r requirement, additions []addition) {
 	name, present := u.claim("module", "wrapper_required"), u.hasAny(r, additions)
 	u.policy.blocks = append(u.policy.blocks, block("module "+term.Quote(name), "source = "+term.Quote(source), "present = "+present,
 		"error_message = "+term.Quote("Required resource is missing. A wrapper requires an instance of "+r.label+
-			", but with these arguments there is none.")))
+			", but with these arguments there is none."+decidedBy(present))))
 
 	var neededByCheck map[string]bool
 	if len(additions) > 1 { // The count of one resource may read another.

@@ -42,6 +42,24 @@ func (v *variable) mayArriveRaw() bool {
 	return len(v.Previous) > 0 && !v.declared.markerFitsType()
 }
 
+// movesDefault reports whether the main block gives its default to the local and takes the marker, so that the rule can tell a caller
+// who writes the default from one who writes nothing. The block keeps its default if it would lose its type, or the default a mark.
+func (v *variable) movesDefault() bool {
+	d := v.declared
+	return len(v.Previous) > 0 && d.hasOwnDefault() && d.ty.IsPrimitiveType() && d.markerFitsType() && !v.Sensitive && !v.Ephemeral
+}
+
+// hasOwnDefault reports whether the default is a value, and no marker.
+func (d declaration) hasOwnDefault() bool {
+	return !d.required() && !d.usesUnset() && !d.fallback.IsNull()
+}
+
+// defaultText returns the default, converted to the declaration's type.
+func (d declaration) defaultText() string {
+	fallback, _ := converted(d.fallback, d.ty, d.defaults)
+	return term.Literal(fallback)
+}
+
 // isSet returns a condition that says whether a value differs from a marker. It takes an unknown value as set, and so is always known.
 func isSet(value string, marker cty.Value) string {
 	return term.Succeeds("[0][" + value + " == " + term.Literal(marker) + " ? 1 : 0]")
@@ -55,17 +73,22 @@ func (v *variable) joinNames() {
 	d, own := v.declared, "var."+v.Name
 	values, index := []string{own}, ""
 	counted := []string{own + " != " + term.Literal(d.marker())}
-	if !d.required() && !d.usesUnset() && !d.fallback.IsNull() {
+	if d.hasOwnDefault() && !v.movesDefault() {
 		// The block keeps its true default. If a caller sets just that, the value of another name counts.
-		fallback, _ := converted(d.fallback, d.ty, d.defaults)
-		counted[0] = "jsonencode(" + own + ") != jsonencode(" + term.Literal(fallback) + ")"
+		counted[0] = "jsonencode(" + own + ") != jsonencode(" + d.defaultText() + ")"
 	}
 	for i, name := range v.OtherNames() {
 		values = append(values, "var."+name)
 		index += fmt.Sprintf("%s ? %d : ", isSet("var."+name, d.marker()), i+1)
 		counted = append(counted, "var."+name+" != "+term.Literal(d.marker()))
 	}
-	v.joined = v.u.local(v.Name+"_named", "["+strings.Join(values, ", ")+"]["+index+"0]",
+	if v.movesDefault() {
+		index += fmt.Sprintf("%s ? 0 : %d", isSet(own, d.marker()), len(values))
+		values = append(values, d.defaultText())
+	} else {
+		index += "0"
+	}
+	v.joined = v.u.local(v.Name+"_named", "["+strings.Join(values, ", ")+"]["+index+"]",
 		"What is given for "+v.CurrentName()+", under any of its names.")
 
 	limit, message := " <= 1", "The names %s belong to one variable. Set it once, as %s."

@@ -111,7 +111,7 @@ func (c functionCall) checkTemplate(key string) string {
 			"This becomes templatestring or templatefile, and the command cannot check its text or vars. "+
 				"Most templates give the same result. Check that yours does not depend on one of these differences:\n"+
 				"  - A call of template, matrix or deepmerge fails.\n"+
-				"  - A call of a provider's function fails on stock OpenTofu.\n"+
+				"  - So does (on stock) a provider's function.\n"+
 				"  - A name that vars lacks is an error, even inside try.\n"+
 				"  - Text after a lone carriage return is not rendered.\n"+
 				"  - An unused sensitive value can make the result sensitive.\n"+

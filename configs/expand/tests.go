@@ -99,7 +99,10 @@ func parseTest(name string) (*hcl.File, hcl.Diagnostics) {
 	return hclparse.NewParser().ParseHCLFile(name)
 }
 
-// runsElsewhere returns the runs in the folders that only -test-directory reaches. Their files are not rewritten.
+// nigariTests is the folder of a module's tests that no other engine is meant to run.
+const nigariTests = "nigari-tests"
+
+// runsElsewhere returns the runs in the other folders that only -test-directory reaches. Their files are not rewritten.
 func (u *unit) runsElsewhere() (runs []*testRun) {
 	if len(u.variables) == 0 || !u.isWritten || u.isCopy() {
 		return nil
@@ -108,7 +111,7 @@ func (u *unit) runsElsewhere() (runs []*testRun) {
 	_ = filepath.WalkDir(u.Dir, func(name string, entry fs.DirEntry, err error) error { // What cannot be listed cannot be run.
 		switch {
 		case err != nil || name == u.Dir || slices.Contains(usual, name):
-		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || write.IsModule(name)):
+		case entry.IsDir() && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == nigariTests || write.IsModule(name)):
 			return filepath.SkipDir
 		case isTestFile(name) && !slices.Contains(usual, filepath.Dir(name)):
 			if parsed, diags := parseTest(name); !diags.HasErrors() {
@@ -304,7 +307,8 @@ func (u *unit) checkTests(runs []*testRun) {
 	for _, run := range slices.Concat(runs, u.runsElsewhere()) {
 		if reason := u.whyRunMayFail(run); reason != "" {
 			u.e.general(hcl.DiagWarning, "Test may need changes", "The run "+strconv.Quote(run.Labels[0])+" in "+filepath.ToSlash(run.DefRange.Filename)+
-				" may fail on the plain HCL: "+reason+". Change it, or run it only with Nigari.")
+				" may fail on the plain HCL: "+reason+".\n\nTo keep the run for Nigari alone, move it to a file in the module's folder "+
+				nigariTests+"/, which a plain \"tofu test\" does not read. Run those tests with:\n  tofu test -test-directory="+nigariTests)
 		}
 	}
 }

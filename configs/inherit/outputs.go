@@ -66,8 +66,8 @@ func (c *Call) checkRefinedOutputs(m *Module) hcl.Diagnostics {
 		var detail string
 		switch own := m.Outputs[c.OutputName(name)]; {
 		case c.Base.Outputs[name] == nil:
-			detail = fmt.Sprintf("%s, which is called at %s, has no output %q.%s Correct the name or remove this block.",
-				c, report.Place(c.DeclRange), name, c.Suggest(name, sorted.Keys(c.Base.Outputs)))
+			detail = fmt.Sprintf("%s, which is called at %s, has no output %q.%s Correct the name or remove this block.%s",
+				c, report.Place(c.DeclRange), name, c.Suggest(name, sorted.Keys(c.Base.Outputs)), c.ifRenamed(name))
 		case !c.Outputs.Selects(name):
 			cause, fix := c.Outputs.WhyNot(name, c.DeclRange)
 			detail = fmt.Sprintf("The output %q is left out at %s. Remove this block, or %s.", name, report.Place(cause), fix)

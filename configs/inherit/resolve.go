@@ -141,6 +141,11 @@ func nameTaken(noun string, name block.Constant[string], other string) *hcl.Diag
 		"This would give the %s the name %q, which belongs to %s. Choose another name.", noun, name.Value, other))
 }
 
+// ifRenamed returns the paragraph that says how to shield callers from a base that has given up a name.
+func (c *Call) ifRenamed(name string) string {
+	return fmt.Sprintf("\n\nIf the base has renamed it, also add previous_names = [%q], so that your callers can keep that name.", c.Prefix.Value+name)
+}
+
 // checkRefinedVariables refuses each nested block that would have no effect.
 func (c *Call) checkRefinedVariables(m *Module) hcl.Diagnostics {
 	var diags hcl.Diagnostics
@@ -151,8 +156,8 @@ func (c *Call) checkRefinedVariables(m *Module) hcl.Diagnostics {
 		case w != nil:
 			detail = fmt.Sprintf("%s does not offer %q: %s. Remove this block.", c, name, w.reason())
 		case base == nil:
-			detail = fmt.Sprintf("%s, which is called at %s, has no variable %q.%s Correct the name or remove this block.",
-				c, report.Place(c.DeclRange), name, c.Suggest(name, sorted.Keys(c.Base.Variables)))
+			detail = fmt.Sprintf("%s, which is called at %s, has no variable %q.%s Correct the name or remove this block.%s",
+				c, report.Place(c.DeclRange), name, c.Suggest(name, sorted.Keys(c.Base.Variables)), c.ifRenamed(name))
 		case !c.Variables.Selects(name):
 			cause, fix := c.Variables.WhyNot(name, c.DeclRange)
 			detail = fmt.Sprintf("The variable %q is left out at %s. Remove this block, or %s.", name, report.Place(cause), fix)

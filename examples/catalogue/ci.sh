@@ -44,6 +44,9 @@ for module in modules/*; do
   fi
   tofu -chdir="$module" init -backend=false >/dev/null
   tofu -chdir="$module" test
+  if [ -d "$module/nigari-tests" ]; then
+    tofu -chdir="$module" test -test-directory=nigari-tests
+  fi
 done
 
 echo "== Twins"

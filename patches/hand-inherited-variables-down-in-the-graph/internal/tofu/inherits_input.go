@@ -67,7 +67,7 @@ func acceptInput(evalCtx EvalContext, addr addrs.AbsInputVariableInstance, raw *
 	// A deprecated root variable has had its warning before the walk, and one that may not be set gets none.
 	_, possible := expr.(arguments.Possible)
 	in := steps.Input{Value: raw.Value, Origin: InputOrigin(raw, cfg), Forwarded: addr.Module.IsRoot() || possible}
-	start := &chainStart{addr: addr, name: cfg.Inherited.CurrentName(), isSet: in.IsSet()}
+	start := &chainStart{addr: addr, name: cfg.Inherited.CurrentName(), isSet: in.IsSet(), variable: cfg.Inherited}
 	if named, ok := expr.(inherit.Named); ok {
 		start.name = named.Name
 	} else if in.IsSet() {

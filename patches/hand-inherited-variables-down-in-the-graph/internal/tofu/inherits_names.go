@@ -24,11 +24,23 @@ func (s *chainStart) note() string {
 		return fmt.Sprintf("\n\nThe root module's variable is set as %q.", s.name)
 	case root:
 		return fmt.Sprintf("\n\nThe root module's variable %q is not set, so the value comes from a default.", s.name)
+	case s.isSet && !s.isRenamed():
+		return fmt.Sprintf("\n\nThe call %s sets this variable.", s.addr.Module)
 	case s.isSet:
 		return fmt.Sprintf("\n\nThe call %s sets this variable as %q.", s.addr.Module, s.name)
 	default:
 		return fmt.Sprintf("\n\nThe call %s does not set this variable, which it would set as %q.", s.addr.Module, s.name)
 	}
+}
+
+// isRenamed reports whether some layer knows the variable by another name than the caller does.
+func (s *chainStart) isRenamed() bool {
+	for v := s.variable; v != nil; v = v.Base {
+		if v.Name != s.name || v.CurrentName() != s.name {
+			return true
+		}
+	}
+	return false
 }
 
 // valueErrors are the summaries of the errors for a value that a variable's type or settings refuse. They have no type to know them by.

@@ -5,6 +5,7 @@ package tofu
 import (
 	"sync"
 
+	"nigari/configs/inherit"
 	"nigari/configs/steps"
 
 	"github.com/zclconf/go-cty/cty"
@@ -26,6 +27,9 @@ type chainStart struct {
 	// name is what the caller sets the variable as or, unless isSet, would set it as. It is "" outside a chain.
 	name  string
 	isSet bool
+
+	// variable is the one that the caller sets. It is nil outside a chain.
+	variable *inherit.Variable
 }
 
 // chainValue is what a walk knows of one instance of a variable in a chain.

@@ -129,6 +129,18 @@ func (c *nodeCandidate) mayHaveInstances(ctx context.Context, evalCtx EvalContex
 	return true
 }
 
+// decidedBy names what the resource's count, for_each or enabled reads. It shows no value, since one may be a secret.
+func (c *nodeCandidate) decidedBy() string {
+	var names []string
+	for _, ref := range c.References() {
+		names = append(names, ref.Subject.String())
+	}
+	if len(names) == 0 {
+		return ""
+	}
+	return ", which depends on " + strings.Join(slices.Compact(slices.Sorted(slices.Values(names))), ", ")
+}
+
 // mostListed bounds the list in one message, since a pattern may match every resource of a large module.
 const mostListed = 10
 
@@ -144,7 +156,7 @@ func (n *nodeRequirement) unmet(call addrs.ModuleInstance) *hcl.Diagnostic {
 		below := c.addr.Module[len(n.call):]
 		absent = append(absent, c.addr.Resource.Instance(addrs.NoKey).Absolute(slices.Concat(call, below.UnkeyedInstanceShim())))
 		if i < mostListed {
-			fmt.Fprintf(&list, "\n  %s (%s)", c.addr.Resource.InModule(below), report.Place(c.config.DeclRange))
+			fmt.Fprintf(&list, "\n  %s (%s)%s", c.addr.Resource.InModule(below), report.Place(c.config.DeclRange), c.decidedBy())
 		} else if i == mostListed {
 			fmt.Fprintf(&list, "\n  and %d more", len(n.candidates)-i)
 		}
@@ -152,7 +164,7 @@ func (n *nodeRequirement) unmet(call addrs.ModuleInstance) *hcl.Diagnostic {
 	return &hcl.Diagnostic{
 		Severity: n.severity, Summary: "Required resource is missing", Subject: &n.block.Required.Range, Extra: absent,
 		Detail: fmt.Sprintf("%s must have an instance of %s, but with these arguments it has none of:%s\n\n"+
-			"See which variables decide count, for_each or enabled there, or in the calls that lead there, and change those arguments.",
+			"Change the arguments that decide its count, for_each or enabled, or those of a call that leads there.",
 			call, n.block.Label(), &list),
 	}
 }

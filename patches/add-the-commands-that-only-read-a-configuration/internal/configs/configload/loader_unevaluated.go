@@ -59,6 +59,10 @@ func (in installation) find(req *configs.ModuleRequest) (configs.FoundModule, hc
 		(record.Version == nil || req.VersionConstraint.Required.Check(record.Version)) {
 		return found, nil
 	}
+	if record.Dir == "" {
+		return configs.FoundModule{}, hcl.Diagnostics{report.Error(req.CallRange, "Module not installed",
+			`This module is not installed yet. This command needs that, even if the module has a local path. Run "tofu init" or "tofu get".`)}
+	}
 	return configs.FoundModule{}, notInstalled(req)
 }
 

@@ -3,5 +3,5 @@
 module "wrapper_required" {
   source        = "./wrapper_policy/required"
   present       = (var.website ? 0 : 1) > 0
-  error_message = "Required resource is missing. A wrapper requires an instance of terraform_data.access_block, but with these arguments there is none."
+  error_message = "Required resource is missing. A wrapper requires an instance of terraform_data.access_block, but with these arguments there is none. In the module that holds it, that depends on var.website."
 }
