@@ -140,7 +140,8 @@ func changeText(c change, width int) string {
 	}
 	shortBefore, shortAfter := source.Shorten(before, after, room)
 	losesEnd := strings.HasSuffix(shortBefore, "…") || strings.HasSuffix(shortAfter, "…")
-	if losesEnd && before != "" && after != "" && max(utf8.RuneCountInString(before), utf8.RuneCountInString(after)) <= width-len(indent+arrow) {
+	longest := max(utf8.RuneCountInString(before), utf8.RuneCountInString(after))
+	if losesEnd && before != "" && after != "" && longest <= width-len(indent+arrow) {
 		return head + ":\n" + indent + before + " ->\n" + indent + after + "\n"
 	}
 	return head + ":\n" + indent + join(shortBefore, shortAfter) + "\n"

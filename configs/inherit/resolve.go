@@ -143,7 +143,8 @@ func nameTaken(noun string, name block.Constant[string], other string) *hcl.Diag
 
 // ifRenamed returns the paragraph that says how to shield callers from a base that has given up a name.
 func (c *Call) ifRenamed(name string) string {
-	return fmt.Sprintf("\n\nIf the base has renamed it, also add previous_names = [%q], so that your callers can keep that name.", c.Prefix.Value+name)
+	return fmt.Sprintf("\n\nIf the base has renamed it, also add previous_names = [%q], so that your callers can keep that name.",
+		c.Prefix.Value+name)
 }
 
 // checkRefinedVariables refuses each nested block that would have no effect.
