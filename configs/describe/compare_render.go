@@ -47,6 +47,9 @@ func subject(c change) string {
 	name := map[string]string{
 		"variable": "var.", "output": "output.", "provider": "provider ", "resource": "resource ", "arguments": "arguments ", "engine": "engine ",
 	}[c.Kind] + c.Name
+	if words := strings.Split(c.Name, "."); c.Kind == "resource" && len(words) >= 2 && words[len(words)-2] == "module" {
+		name = c.Name // The change is about all the resources of a call.
+	}
 	if c.Name == contents.TopModule {
 		name = "this module"
 	}

@@ -5,7 +5,7 @@
 //	before  module.rds.aws_db_instance.this
 //	after   module.postgres.aws_db_instance.this
 //
-//	destroy: resource module.rds has a new address (1 resource): module.postgres
+//	destroy: module.rds has a new address (1 resource): module.postgres
 //	  moved { from = module.rds, to = module.postgres }
 //
 // A Record is stored in the interface's JSON, so it holds no expression that it can
