@@ -82,10 +82,14 @@ func (v *variable) joinNames() {
 		index += fmt.Sprintf("%s ? %d : ", isSet("var."+name, d.marker()), i+1)
 		counted = append(counted, "var."+name+" != "+term.Literal(d.marker()))
 	}
-	if v.movesDefault() {
+	switch {
+	case v.movesDefault():
 		index += fmt.Sprintf("%s ? 0 : %d", isSet(own, d.marker()), len(values))
 		values = append(values, d.defaultText())
-	} else {
+	case v.Name != v.CurrentName() && d.takesNullAsUnset() && !d.hasOwnDefault():
+		// A null has a type, and may be sensitive. Wrappers pass it under the current name, which is the first of the others.
+		index += isSet(own, d.marker()) + " ? 0 : 1"
+	default:
 		index += "0"
 	}
 	v.joined = v.u.local(v.Name+"_named", "["+strings.Join(values, ", ")+"]["+index+"]",

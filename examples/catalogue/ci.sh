@@ -19,6 +19,7 @@ readme() {
 
 if [ "$1" = -write ]; then
   for module in modules/*; do
+    echo "== $module"
     readme "$module" >"$scratch/README.md"
     cp "$scratch/README.md" "$module/README.md"
   done
