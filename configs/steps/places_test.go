@@ -67,7 +67,7 @@ var questions = []struct {
 			expand.variable.ownDefault expand.variable.ownDefaultAsWritten expand.variable.handed
 			expand.variable.handsDownMerge expand.variable.leavesMergeToBelow expand.variable.hasElementDefaultsBelow
 			expand.variable.ownStep steps.Layer.Ats steps.Step.HandsOnSuper steps.Step.Invalid
-			steps.Layer.defaultAfterAts steps.Layer.maySupply steps.Layer.passedByNull`,
+			steps.Layer.defaultAfterAts steps.Layer.maySupply steps.Layer.passedByNull contents.printer.partialDefaults`,
 	},
 	{
 		text: "Does it refuse null, or a value that is not given?",
