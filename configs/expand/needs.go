@@ -1,6 +1,7 @@
 package expand
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -76,9 +77,13 @@ func parse(text string) hclsyntax.Expression {
 	return node
 }
 
+// wholeObject matches text that is the address of one object, such as var.tags or module.base.id.
+// Most generated text is, and needs no parsing.
+var wholeObject = regexp.MustCompile(`^(module\.[\w-]+\.[A-Za-z_][\w-]*|[\w-]+\.[\w-]+)$`)
+
 // readBy returns the objects that generated text reads.
 func readBy(text string) []string {
-	if plainReference.MatchString(text) && strings.Count(text, ".") == 1 {
+	if wholeObject.MatchString(text) {
 		return []string{text}
 	}
 	node := parse(text)
