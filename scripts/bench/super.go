@@ -17,6 +17,7 @@ func superRows(nigari string) []row {
 }
 
 // superChain is a root module over a chain of wrappers, each of which builds its default on the one below.
+// The calls have a short name, because the names of all calls together must fit in one file name.
 func superChain(command string, depth int) workload {
 	return workload{name: fmt.Sprint(command, "-super", depth), command: command, files: func() map[string]string {
 		files := map[string]string{
@@ -30,7 +31,7 @@ func superChain(command string, depth int) workload {
 		}
 		for i := range depth {
 			files[fmt.Sprintf("layer%d/main.tf", i)] = fmt.Sprintf(`terraform { experiments = [module_inherits] }
-				module "base" {
+				module "b" {
 				  source = "../layer%d"
 				  inherits {
 				    variable "v" {
