@@ -56,7 +56,13 @@ func (e *expansion) carried(m *tree.Module) []move {
 }
 
 // carriedMoves returns those of the module's carried blocks that stock accepts beside the written ones.
+// It warns of each block that is left out.
 func (u *unit) carriedMoves() []move {
+	for _, b := range moves.Withheld(layer{u.e, u.Module}) {
+		u.e.warn(inheritingCall(u.Module, b.From).DeclRange, "Objects get no moved block",
+			"A moved block for one instance names an earlier call of the base. A caller who comes from an earlier release of the base "+
+				"needs it as a block from %s to %s, and would lose that object. Add that block, unless the instance is in use again.", b.From, b.To)
+	}
 	var found []move
 	for _, m := range u.e.carried(u.Module) {
 		if u.e.isWrittenDestination(u.Module, m.to) || slices.ContainsFunc(found, func(other move) bool { return other.to == m.to }) {

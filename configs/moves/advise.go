@@ -25,7 +25,8 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 	displaced := findDisplaced(root, changes, all)
 	blocked := append(slices.DeleteFunc(all, func(p pair) bool { return !isReplaced(p) }), displaced...)
 	captures := findCaptures(root, changes, pairs)
-	if len(pairs)+len(blocked)+len(captures) == 0 {
+	missed := findMissed(root, changes)
+	if len(pairs)+len(blocked)+len(captures)+len(missed) == 0 {
 		return nil
 	}
 
@@ -46,6 +47,11 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 		}
 		movable = append(movable, c.pair)
 	}
+	for _, m := range missed {
+		if block := m.block(root); !slices.Contains(blocks, block) {
+			paragraphs, blocks = append(paragraphs, m.describe()), append(blocks, block)
+		}
+	}
 	if len(blocks) > 0 {
 		paragraphs = append(paragraphs,
 			"To keep them, add these blocks, and plan again. They can go once every state has been applied."+describeKeys(movable))
@@ -61,25 +67,25 @@ func Advise(root *Module, changes []*Change, inState []Path) *hcl.Diagnostic {
 			"%s is destroyed, and its new address is held by another object, %s, which %s. No moved block can swap the two. "+
 				"Move that other object out of the way with \"tofu state mv\", and plan again.", p.old[0], p.fresh[0], fate))
 	}
-	return &hcl.Diagnostic{
-		Severity: hcl.DiagWarning,
-		Summary:  summary(root, slices.Concat(movable, blocked)),
-		Detail:   strings.Join(paragraphs, "\n\n"),
+	// State does not say whether a call that is gone was a wrapper's, and its user may never have had one.
+	summary := "Objects would be destroyed because a level of module nesting is gone"
+	if len(missed) > 0 || passWrapper(root, slices.Concat(movable, blocked)) {
+		summary = "Objects would be destroyed because wrapper layers changed"
 	}
+	return &hcl.Diagnostic{Severity: hcl.DiagWarning, Summary: summary, Detail: strings.Join(paragraphs, "\n\n")}
 }
 
-// summary speaks of wrappers only if one is on the way to a new object. State does not
-// say whether a call that is gone was a wrapper's, and its user may never have had one.
-func summary(root *Module, pairs []pair) string {
+// passWrapper reports whether a wrapper is on the way to the new object of any pair.
+func passWrapper(root *Module, pairs []pair) bool {
 	for _, p := range pairs {
 		m := root
 		for _, step := range p.fresh[0].Module {
 			if m = m.Children[step.Name]; m.Inherited {
-				return "Objects would be destroyed because wrapper layers changed"
+				return true
 			}
 		}
 	}
-	return "Objects would be destroyed because a level of module nesting is gone"
+	return false
 }
 
 func nameOf(root, m *Module) string {

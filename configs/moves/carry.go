@@ -66,6 +66,25 @@ func Carried(wrapper Layer) []Block {
 	return blocks
 }
 
+// Withheld restates the blocks that [Carried] leaves out only because each moves one instance, such
+// as aws_sqs_queue.this[1], which may be in use again. Only a plan shows whether it is.
+// It skips a block if a written one starts at the restated address.
+func Withheld(wrapper Layer) []Block {
+	if len(wrapper.Calls()) == 0 {
+		return nil
+	}
+	c := carrier{parsed: map[string][]route{}}
+	var blocks []Block
+	for _, written := range c.routes(wrapper, nil) {
+		r := route{c.today(wrapper, written.from), c.today(wrapper, written.to)}
+		startsThere := func(other route) bool { return slices.Equal(other.from, r.from) }
+		if !r.isWhole() && r.mayBeDeclared(wrapper) && !slices.ContainsFunc(c.along(wrapper, r.from), startsThere) {
+			blocks = append(blocks, Block{r.from.String(), r.to.String()})
+		}
+	}
+	return blocks
+}
+
 // endpoint is an end of a moved block. Unlike in a [Path], each name is whole: module.a or aws_vpc.this.
 type endpoint []Step
 

@@ -21,6 +21,9 @@ type Module struct {
 	// MovedTo lists the "to" address of each of the module's moved blocks.
 	MovedTo []string
 
+	// Withheld is the result of [Withheld] for the module.
+	Withheld []Block
+
 	// The rest is about the call.
 	CallRange    hcl.Range
 	Inherited    bool // it has an inherits block

@@ -101,6 +101,7 @@ func describeModule(cfg *configs.Config, local bool) *moves.Module {
 	for _, block := range cfg.Module.Moved {
 		m.MovedTo = append(m.MovedTo, block.To.String())
 	}
+	m.Withheld = moves.Withheld(layer{cfg})
 	for name, childCfg := range cfg.Children {
 		call := cfg.Module.ModuleCalls[name]
 		child := describeModule(childCfg, local && !call.EntersNewPackage())

@@ -1,0 +1,60 @@
+package moves
+
+import "fmt"
+
+// missed is an adopted object that the plan destroys, though a wrapper has a moved block
+// for it. That block names an earlier call of the base, and is one of those that are [Withheld].
+type missed struct {
+	old, fresh *Change
+
+	// wrapper is the depth, in the object's module path, of the module that has the block.
+	wrapper int
+
+	// restated is the block, with the call as it is now.
+	restated Block
+}
+
+// findMissed matches each adopted object that is destroyed with the new one that a withheld block leads to.
+func findMissed(root *Module, changes []*Change) []missed {
+	created := map[string]*Change{}
+	for _, c := range changes {
+		if c.Action == Create {
+			created[c.String()] = c
+		}
+	}
+	var found []missed
+	for _, c := range changes {
+		if c.Action != Destroy || len(c.Module) <= len(c.Before) {
+			continue
+		}
+		for depth := range c.Module {
+			wrapper := root.at(c.Module[:depth])
+			if wrapper == nil {
+				break
+			}
+			for _, block := range wrapper.Withheld {
+				r := route{parseEndpoint(block.From), parseEndpoint(block.To)}
+				to, acts := r.move(parseEndpoint(c.Module[depth:].with(c.Resource + c.Key)))
+				if fresh := created[c.Module[:depth].with(to.String())]; acts && fresh != nil {
+					found = append(found, missed{c, fresh, depth, block})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// block returns the moved block that keeps the object. It goes in the wrapper, or
+// in the nearest caller that the user can edit if the wrapper is installed from elsewhere.
+func (m missed) block(root *Module) movedBlock {
+	path, home := m.old.Module[:m.wrapper], m.wrapper
+	for home > 0 && !root.at(path[:home]).Local {
+		home--
+	}
+	return movedBlock{root.at(path[:home]), path[home:].with(m.restated.From), path[home:].with(m.restated.To)}
+}
+
+func (m missed) describe() string {
+	return fmt.Sprintf("This plan destroys %s and creates %s. A wrapper has a moved block from the one to the other, "+
+		"but it names an earlier call of the base, so it does not apply to an object that is adopted now.", m.old, m.fresh)
+}
