@@ -39,15 +39,11 @@ type Layer interface {
 // An object is adopted into the call as it is now, where the written block would miss it.
 // A block is not carried if its from is in use again, or if another block leads away from there.
 func Carried(wrapper Layer) []Block {
-	if len(wrapper.Calls()) == 0 {
-		return nil
-	}
 	c := carrier{parsed: map[string][]route{}}
 	var carried []route
 	var blocks []Block
-	for _, written := range c.routes(wrapper, nil) {
-		r := route{c.today(wrapper, written.from), c.today(wrapper, written.to)}
-		if slices.Equal(r.from, written.from) || r.mayBeDeclared(wrapper) {
+	for _, r := range c.restated(wrapper) {
+		if r.mayBeDeclared(wrapper) {
 			continue
 		}
 		next := map[string]string{}
@@ -70,13 +66,9 @@ func Carried(wrapper Layer) []Block {
 // as aws_sqs_queue.this[1], which may be in use again. Only a plan shows whether it is.
 // It skips a block if a written one starts at the restated address.
 func Withheld(wrapper Layer) []Block {
-	if len(wrapper.Calls()) == 0 {
-		return nil
-	}
 	c := carrier{parsed: map[string][]route{}}
 	var blocks []Block
-	for _, written := range c.routes(wrapper, nil) {
-		r := route{c.today(wrapper, written.from), c.today(wrapper, written.to)}
+	for _, r := range c.restated(wrapper) {
 		startsThere := func(other route) bool { return slices.Equal(other.from, r.from) }
 		if !r.isWhole() && r.mayBeDeclared(wrapper) && !slices.ContainsFunc(c.along(wrapper, r.from), startsThere) {
 			blocks = append(blocks, Block{r.from.String(), r.to.String()})
@@ -156,6 +148,20 @@ func (r route) mayBeDeclared(l Layer) bool {
 
 type carrier struct {
 	parsed map[string][]route // by the address of their module
+}
+
+// restated returns the wrapper's blocks that start inside a base whose call has moved since, with the calls as they are now.
+func (c carrier) restated(wrapper Layer) []route {
+	if len(wrapper.Calls()) == 0 {
+		return nil
+	}
+	var routes []route
+	for _, written := range c.routes(wrapper, nil) {
+		if from := c.today(wrapper, written.from); !slices.Equal(from, written.from) {
+			routes = append(routes, route{from, c.today(wrapper, written.to)})
+		}
+	}
+	return routes
 }
 
 // routes returns the blocks of the module at an address. Their ends start at the wrapper.

@@ -1,11 +1,17 @@
 package moves
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // missed is an adopted object that the plan destroys, though a wrapper has a moved block
 // for it. That block names an earlier call of the base, and is one of those that are [Withheld].
 type missed struct {
-	old, fresh *Change
+	old *Change
+
+	// fresh is the address that the block leads to.
+	fresh string
 
 	// wrapper is the depth, in the object's module path, of the module that has the block.
 	wrapper int
@@ -16,12 +22,6 @@ type missed struct {
 
 // findMissed matches each adopted object that is destroyed with the new one that a withheld block leads to.
 func findMissed(root *Module, changes []*Change) []missed {
-	created := map[string]*Change{}
-	for _, c := range changes {
-		if c.Action == Create {
-			created[c.String()] = c
-		}
-	}
 	var found []missed
 	for _, c := range changes {
 		if c.Action != Destroy || len(c.Module) <= len(c.Before) {
@@ -34,23 +34,29 @@ func findMissed(root *Module, changes []*Change) []missed {
 			}
 			for _, block := range wrapper.Withheld {
 				r := route{parseEndpoint(block.From), parseEndpoint(block.To)}
-				to, acts := r.move(parseEndpoint(c.Module[depth:].with(c.Resource + c.Key)))
-				if fresh := created[c.Module[:depth].with(to.String())]; acts && fresh != nil {
-					found = append(found, missed{c, fresh, depth, block})
+				if to, acts := r.move(parseEndpoint(c.Module[depth:].with(c.Resource + c.Key))); acts {
+					found = append(found, missed{c, c.Module[:depth].with(to.String()), depth, block})
 				}
 			}
 		}
 	}
-	return found
+	if len(found) == 0 {
+		return nil
+	}
+	created := map[string]bool{}
+	for _, c := range changes {
+		if c.Action == Create {
+			created[c.String()] = true
+		}
+	}
+	return slices.DeleteFunc(found, func(m missed) bool { return !created[m.fresh] })
 }
 
 // block returns the moved block that keeps the object. It goes in the wrapper, or
 // in the nearest caller that the user can edit if the wrapper is installed from elsewhere.
 func (m missed) block(root *Module) movedBlock {
-	path, home := m.old.Module[:m.wrapper], m.wrapper
-	for home > 0 && !root.at(path[:home]).Local {
-		home--
-	}
+	path := m.old.Module[:m.wrapper]
+	home := root.editableDepth(path)
 	return movedBlock{root.at(path[:home]), path[home:].with(m.restated.From), path[home:].with(m.restated.To)}
 }
 

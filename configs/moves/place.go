@@ -50,10 +50,16 @@ func (d *drafter) place(m move, keysHold bool) placement {
 	if m.changesKeys() && !keysHold {
 		home = 0
 	}
-	for home > 0 && !d.root.at(m.to[:home]).Local {
-		home--
+	return placement{m, changed, d.root.editableDepth(m.to[:home])}
+}
+
+// editableDepth returns the depth of the innermost module along a path that the user can edit.
+func (m *Module) editableDepth(path Path) int {
+	depth := len(path)
+	for depth > 0 && !m.at(path[:depth]).Local {
+		depth--
 	}
-	return placement{m, changed, home}
+	return depth
 }
 
 func (m move) changesKeys() bool {
